@@ -1,0 +1,231 @@
+#include "conform_command.h"
+
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_format.h>
+#include <absl/strings/str_split.h>
+
+#include <algorithm>
+#include <atomic>
+#include <climits>
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include "../support/command_line.h"
+#include "../support/installation.h"
+#include "../support/report_text.h"
+#include "suite_report.h"
+
+namespace pycore::tools {
+namespace {
+
+struct Settings {
+    bool help = false;
+    bool record = false;
+    bool check_goldens = false;
+    bool matrix = false;
+    int jobs = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+    int level = INT_MAX;
+    int shard = 1;
+    int shard_count = 1;
+    double time_limit = 60;
+    std::string python;
+    std::string interpreter;
+    std::string expectation;
+    std::string junit;
+    std::vector<std::string> columns;
+    Command variant;
+
+    bool uses_cpython() const { return check_goldens || (record && expectation.empty()); }
+};
+
+bool parse_shard(const std::string& text, Settings& settings) {
+    std::pair<std::string, std::string> parts = absl::StrSplit(text, absl::MaxSplits('/', 1));
+    return absl::SimpleAtoi(parts.first, &settings.shard) && absl::SimpleAtoi(parts.second, &settings.shard_count) &&
+           settings.shard >= 1 && settings.shard <= settings.shard_count;
+}
+
+std::vector<Option> declare_options(Settings& settings) {
+    std::vector<Option> options{
+        switch_option("help", "show this text", settings.help),
+        count_option("jobs", "programs to run at once (default: one per core)", 1, settings.jobs),
+        seconds_option("timeout", "time limit for each program (default: 60)", settings.time_limit),
+        count_option("level", "only programs up to this level; 0 imports nothing", 0, settings.level),
+        {"shard", "I/N", "only part I of N, counting from 1",
+         [&settings](const std::string& text) { return parse_shard(text, settings); }},
+        text_option("junit", "FILE", "also write the results as JUnit XML", settings.junit),
+        switch_option("record", "write goldens from CPython, or with --expect from the variant", settings.record),
+        switch_option("check-goldens", "confirm the goldens against CPython", settings.check_goldens),
+        text_option("python", "CMD", "the CPython for those two (default: from PATH or pyenv)", settings.python),
+        text_option("interpreter", "CMD", "grade another Python in place of pycore", settings.interpreter),
+        text_option("expect", "NAME", "prefer PROGRAM.NAME.golden (default: the --variant)", settings.expectation),
+        switch_option("matrix", "print a table of features against variants", settings.matrix),
+        list_option("column", "OPTIONS", "a variant for the matrix, as options of run (repeatable)", settings.columns),
+    };
+    add_variant_options(options, settings.variant);
+    return options;
+}
+
+absl::Status check_combination(const Settings& settings) {
+    bool chooses_variant = settings.matrix || !settings.variant.empty();
+    if (settings.record && (settings.check_goldens || settings.matrix))
+        return absl::InvalidArgumentError("--record cannot be combined with --check-goldens or --matrix");
+    if (settings.uses_cpython() && (chooses_variant || !settings.interpreter.empty()))
+        return absl::InvalidArgumentError("goldens come from CPython; for a variant's own, use --record --expect NAME");
+    if (!settings.uses_cpython() && !settings.python.empty())
+        return absl::InvalidArgumentError("--python is for CPython's goldens; to grade a Python, use --interpreter");
+    if (!settings.interpreter.empty() && chooses_variant)
+        return absl::InvalidArgumentError("variant options and --matrix do not apply to --interpreter");
+    return absl::OkStatus();
+}
+
+std::vector<std::string> bundled_variants() {
+    std::vector<std::string> variants;
+    for (const char* parser : {"descent", "pgen"})
+        for (const char* opcodes : {"register", "stack"})
+            for (const char* passes : {"", " --passes none"})
+                variants.push_back(absl::StrFormat("--parser %s --opcodes %s%s", parser, opcodes, passes));
+    return variants;
+}
+
+absl::StatusOr<Command> choose_command(const Settings& settings, const std::string& column,
+                                       const std::string& dialect) {
+    if (settings.uses_cpython())
+        return find_cpython(dialect.empty() ? "3.13" : dialect, settings.python);
+    if (!settings.interpreter.empty())
+        return split_command(settings.interpreter);
+    absl::StatusOr<Command> options = column.empty() ? Command{} : split_command(column);
+    if (!options.ok())
+        return options;
+    if (!dialect.empty())
+        options = concatenate({"--dialect", dialect}, *options);
+    return pycore_run_command(concatenate(settings.variant, *options));
+}
+
+std::string choose_expectation(const Settings& settings, const Command& command) {
+    auto option = std::ranges::find(command, "--variant");
+    if (!settings.expectation.empty() || command.end() - option < 2)
+        return settings.expectation;
+    return fs::path{option[1]}.stem();
+}
+
+absl::StatusOr<std::vector<Program>> select_programs(const Settings& settings, const std::vector<std::string>& paths) {
+    absl::StatusOr<std::vector<fs::path>> files = find_programs(paths);
+    if (!files.ok())
+        return files.status();
+    std::vector<Program> programs;
+    int position = 0;
+    for (const fs::path& file : *files) {
+        absl::StatusOr<Program> program = load_program(file);
+        if (!program.ok())
+            return program.status();
+        if (program->level <= settings.level && position++ % settings.shard_count == settings.shard - 1)
+            programs.push_back(*std::move(program));
+    }
+    return programs;
+}
+
+// Keyed by matrix column and dialect.
+using Interpreters = std::map<std::pair<std::string, std::string>, GradedInterpreter>;
+
+absl::StatusOr<std::vector<Trial>> plan_trials(const Settings& settings, const std::vector<Program>& programs,
+                                               Interpreters& interpreters) {
+    std::vector<Trial> trials;
+    for (const std::string& column : settings.columns) {
+        for (const Program& program : programs) {
+            auto [entry, is_new] = interpreters.try_emplace({column, program.dialect});
+            if (is_new) {
+                absl::StatusOr<Command> command = choose_command(settings, column, program.dialect);
+                if (!command.ok())
+                    return command.status();
+                auto interpreter = prepare_interpreter(*command, choose_expectation(settings, *command));
+                if (!interpreter.ok())
+                    return interpreter.status();
+                entry->second = *std::move(interpreter);
+            }
+            trials.push_back({program, column, &entry->second});
+        }
+    }
+    return trials;
+}
+
+void run_trials(const Settings& settings, std::vector<Trial>& trials) {
+    auto judge = settings.record ? record_program : grade_program;
+    std::atomic<size_t> next{0};
+    std::mutex output;
+    Tally done;
+    auto work = [&] {
+        for (size_t index; (index = next++) < trials.size();) {
+            Trial& trial = trials[index];
+            trial.grade = judge(trial.program, *trial.interpreter, settings.time_limit);
+            if (was_interrupted())
+                return;
+            std::scoped_lock lock{output};
+            done.add(trial.grade.verdict);
+            show_progress("");
+            absl::PrintF("%s", format_trial(trial));
+            std::fflush(stdout);
+            show_progress(
+                absl::StrFormat("[%d/%d, %d failed] %s", done.total(), trials.size(), done.failed, trial.program.name));
+        }
+    };
+    std::vector<std::jthread> workers;
+    while (workers.size() < std::min<size_t>(settings.jobs, trials.size()))
+        workers.emplace_back(work);
+    workers.clear();
+    show_progress("");
+}
+
+absl::StatusOr<int> conform(const Command& arguments) {
+    Settings settings;
+    std::vector<Option> options = declare_options(settings);
+    absl::StatusOr<std::vector<std::string>> paths = parse_options(options, arguments);
+    if (!paths.ok())
+        return paths.status();
+    if (settings.help) {
+        absl::PrintF("usage: pycore conform [OPTIONS] [PATHS]\n\n"
+                     "Runs programs and compares their output and exit code with golden files.\n\n%s",
+                     describe_options(options));
+        return 0;
+    }
+    if (paths->empty())
+        paths->push_back(conformance_folder());
+    if (!settings.columns.empty())
+        settings.matrix = true;
+    else
+        settings.columns = settings.matrix ? bundled_variants() : std::vector<std::string>{""};
+    if (absl::Status fits = check_combination(settings); !fits.ok())
+        return fits;
+
+    absl::StatusOr<std::vector<Program>> programs = select_programs(settings, *paths);
+    if (!programs.ok())
+        return programs.status();
+    Interpreters interpreters;
+    absl::StatusOr<std::vector<Trial>> trials = plan_trials(settings, *programs, interpreters);
+    if (!trials.ok())
+        return trials.status();
+    run_trials(settings, *trials);
+    if (was_interrupted())
+        return exit_interrupted;
+
+    if (settings.matrix)
+        absl::PrintF("%s", format_matrix(*trials));
+    Tally counts = tally(*trials);
+    if (counts.unsupported > 0)
+        absl::PrintF("%d unsupported\n", counts.unsupported);
+    absl::PrintF("%d passed, %d failed\n", counts.passed, counts.failed);
+    if (!settings.junit.empty()) {
+        if (absl::Status written = write_file(settings.junit, format_junit(*trials)); !written.ok())
+            return written;
+    }
+    return counts.failed == 0 ? 0 : 1;
+}
+
+}  // namespace
+
+int conform_command(const Command& arguments) {
+    absl::StatusOr<int> code = conform(arguments);
+    return code.ok() ? *code : report_error("conform", code.status());
+}
+
+}  // namespace pycore::tools

@@ -1,0 +1,9 @@
+tools_sources += files(
+  'conform_command.cpp',
+  'golden.cpp',
+  'grading.cpp',
+  'graded_interpreter.cpp',
+  'program.cpp',
+  'suite_report.cpp',
+)
+tools_test_sources += files('golden_test.cpp', 'grading_test.cpp')

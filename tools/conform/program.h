@@ -1,0 +1,22 @@
+// A conformance program, with the settings from its header comments and from suite.conf files above it.
+#pragma once
+
+#include "../support/files.h"
+
+namespace pycore::tools {
+
+struct Program {
+    fs::path path;
+    std::string name;  // Relative to the suite.
+    int level = 2;
+    double time_scale = 1;
+    std::string dialect;  // Empty for the default.
+
+    std::string feature() const;
+    // Where the expected output of the variant called `expectation` goes; the empty name is CPython's.
+    fs::path golden_path(const std::string& expectation) const;
+};
+
+absl::StatusOr<Program> load_program(const fs::path& path);
+
+}  // namespace pycore::tools

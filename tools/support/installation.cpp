@@ -1,0 +1,30 @@
+#include "installation.h"
+
+#include "files.h"
+
+namespace pycore::tools {
+namespace {
+
+fs::path executable_folder() {
+    std::error_code error;
+    return fs::read_symlink("/proc/self/exe", error).parent_path();
+}
+
+fs::path data_folder(const char* installed_name, const char* source_name) {
+    std::error_code error;
+    fs::path installed = executable_folder().parent_path() / "share/pycore" / installed_name;
+    return fs::is_directory(installed, error) ? installed : fs::path{PYCORE_SOURCE_DIR} / source_name;
+}
+
+}  // namespace
+
+fs::path pycore_executable() { return executable_folder() / "pycore"; }
+
+Command pycore_run_command(const Command& variant_options) {
+    return concatenate({pycore_executable(), "run"}, variant_options);
+}
+
+fs::path conformance_folder() { return data_folder("conformance", "conformance"); }
+fs::path benchmark_folder() { return data_folder("benchmarks", "tools/bench/programs"); }
+
+}  // namespace pycore::tools

@@ -1,0 +1,15 @@
+// Finds what is installed with this executable, in a build folder or in a relocatable tree.
+#pragma once
+
+#include <filesystem>
+
+#include "process.h"
+
+namespace pycore::tools {
+
+std::filesystem::path pycore_executable();
+Command pycore_run_command(const Command& variant_options);
+std::filesystem::path conformance_folder();
+std::filesystem::path benchmark_folder();
+
+}  // namespace pycore::tools

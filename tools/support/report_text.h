@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace pycore::tools {
+
+// Aligns columns: the first to the left, the others to the right.
+std::string format_table(const std::vector<std::vector<std::string>>& rows);
+
+// Also spells out, as \xNN, control characters and bytes outside ASCII, which may not be valid in XML.
+std::string escape_xml(const std::string& text);
+
+// Replaces the progress line; empty text clears it. Does nothing unless error output is a terminal.
+void show_progress(const std::string& text);
+
+}  // namespace pycore::tools
