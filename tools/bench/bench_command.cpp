@@ -1,0 +1,153 @@
+#include "bench_command.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_format.h>
+#include <absl/strings/str_join.h>
+
+#include "../support/command_line.h"
+#include "../support/files.h"
+#include "../support/installation.h"
+#include "reports.h"
+
+namespace pycore::tools {
+namespace {
+
+// Start-up is short and noisy, so it gets more rounds.
+constexpr int startup_rounds_factor = 10;
+
+struct Settings {
+    bool help = false;
+    bool startup = false;
+    bool startup_only = false;
+    int runs = 5;
+    double time_limit = 300;
+    std::string interpreter;
+    std::string json;
+    std::string svg;
+    std::vector<std::string> against;
+    std::vector<std::string> against_variants;
+    Command variant;
+};
+
+std::vector<Option> declare_options(Settings& settings) {
+    std::vector<Option> options{
+        switch_option("help", "show this text", settings.help),
+        list_option("against", "CMD", "another interpreter (repeatable); the first is the baseline", settings.against),
+        list_option("against-variant", "OPTS", "pycore with these options of run (repeatable)",
+                    settings.against_variants),
+        text_option("interpreter", "CMD", "time this in place of pycore", settings.interpreter),
+        count_option("runs", "timed runs of each program, after one untimed (default: 5)", 2, settings.runs),
+        seconds_option("timeout", "time limit for each run (default: 300)", settings.time_limit),
+        switch_option("startup", "add a row for -c pass", settings.startup),
+        switch_option("startup-only", "time nothing but -c pass", settings.startup_only),
+        text_option("json", "FILE", "also write every sample as JSON", settings.json),
+        text_option("svg", "FILE", "also draw a chart", settings.svg),
+    };
+    add_variant_options(options, settings.variant);
+    return options;
+}
+
+absl::StatusOr<Contender> identify(const std::string& label, const Command& start, const std::string& more_words) {
+    absl::StatusOr<Command> more = !start.empty() && more_words.empty() ? Command{} : split_command(more_words);
+    if (!more.ok())
+        return more.status();
+    Command command = concatenate(start, *more);
+    ProcessResult version = run_process({concatenate(command, {"-c", "import sys; print(sys.version)"})});
+    if (version.ending == Ending::not_started)
+        return absl::NotFoundError(absl::StrFormat("%s: %s", command.front(), version.describe_ending()));
+    std::replace(version.out.begin(), version.out.end(), '\n', ' ');
+    absl::RemoveExtraAsciiWhitespace(&version.out);
+    return Contender{label, command, version.succeeded() ? version.out : "unknown build"};
+}
+
+absl::StatusOr<std::vector<Contender>> choose_contenders(const Settings& settings) {
+    if (!settings.interpreter.empty() && !settings.variant.empty())
+        return absl::InvalidArgumentError("variant options do not apply to --interpreter");
+    std::vector<absl::StatusOr<Contender>> candidates;
+    for (const std::string& command : settings.against)
+        candidates.push_back(identify(command, {}, command));
+    for (const std::string& options : settings.against_variants)
+        candidates.push_back(identify("pycore " + options, pycore_run_command({}), options));
+    if (settings.interpreter.empty()) {
+        std::string label = absl::StrJoin(concatenate({"pycore"}, settings.variant), " ");
+        candidates.push_back(identify(label, pycore_run_command(settings.variant), ""));
+    } else {
+        candidates.push_back(identify(settings.interpreter, {}, settings.interpreter));
+    }
+    std::vector<Contender> contenders;
+    for (const auto& candidate : candidates) {
+        if (!candidate.ok())
+            return candidate.status();
+        contenders.push_back(*candidate);
+    }
+    return contenders;
+}
+
+absl::StatusOr<std::vector<Workload>> choose_workloads(const Settings& settings, std::vector<std::string> paths) {
+    std::vector<Workload> workloads;
+    if (settings.startup || settings.startup_only)
+        workloads.push_back({"(start-up)", {"-c", "pass"}, settings.runs * startup_rounds_factor, false});
+    if (settings.startup_only)
+        return workloads;
+    if (paths.empty())
+        paths.push_back(benchmark_folder());
+    for (std::string& path : paths) {
+        fs::path bundled = benchmark_folder() / (path + ".py");
+        if (std::error_code error; !fs::exists(path, error) && is_file(bundled))
+            path = bundled;
+    }
+    absl::StatusOr<std::vector<fs::path>> programs = find_programs(paths);
+    if (!programs.ok())
+        return programs.status();
+    for (const fs::path& program : *programs)
+        workloads.push_back({program.stem(), {program}, settings.runs});
+    return workloads;
+}
+
+absl::StatusOr<int> bench(const Command& arguments) {
+    Settings settings;
+    std::vector<Option> options = declare_options(settings);
+    absl::StatusOr<std::vector<std::string>> paths = parse_options(options, arguments);
+    if (!paths.ok())
+        return paths.status();
+    if (settings.help) {
+        absl::PrintF("usage: pycore bench [OPTIONS] [PATHS | NAMES]\n\n"
+                     "Times programs as whole processes, beside other interpreters or variants.\n\n%s",
+                     describe_options(options));
+        return 0;
+    }
+    absl::StatusOr<std::vector<Workload>> workloads = choose_workloads(settings, *paths);
+    if (!workloads.ok())
+        return workloads.status();
+    absl::StatusOr<std::vector<Contender>> contenders = choose_contenders(settings);
+    if (!contenders.ok())
+        return contenders.status();
+
+    Results results{*contenders, {}};
+    bool any_failed = false;
+    for (const Workload& workload : *workloads) {
+        results.rows.push_back(measure(workload, results.contenders, settings.time_limit));
+        if (was_interrupted())
+            return exit_interrupted;
+        for (const Timings& timings : results.rows.back().timings)
+            any_failed |= !timings.failure.empty();
+    }
+    absl::PrintF("%s", format_text_report(results));
+    absl::Status written;
+    if (!settings.json.empty())
+        written.Update(write_file(settings.json, format_json_report(results)));
+    if (!settings.svg.empty())
+        written.Update(write_file(settings.svg, format_chart(results)));
+    if (!written.ok())
+        return written;
+    return any_failed ? 1 : 0;
+}
+
+}  // namespace
+
+int bench_command(const Command& arguments) {
+    absl::StatusOr<int> code = bench(arguments);
+    return code.ok() ? *code : report_error("bench", code.status());
+}
+
+}  // namespace pycore::tools

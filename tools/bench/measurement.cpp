@@ -1,0 +1,95 @@
+#include "measurement.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_format.h>
+
+#include <algorithm>
+
+#include "../support/files.h"
+#include "../support/report_text.h"
+
+namespace pycore::tools {
+namespace {
+
+absl::string_view last_line(absl::string_view text) {
+    text = absl::StripTrailingAsciiWhitespace(text);
+    return text.substr(text.rfind('\n') + 1, 200);
+}
+
+std::string find_failure(const ProcessResult& run, const std::optional<std::string>& answer) {
+    if (!run.succeeded())
+        return absl::StrFormat("%s%s%s", run.describe_ending(), run.err.empty() ? "" : ": ", last_line(run.err));
+    if (answer && run.out != *answer)
+        return absl::StrFormat("a different answer, ending '%s' where the first ended '%s'", last_line(run.out),
+                               last_line(*answer));
+    return "";
+}
+
+std::vector<double> speed_by_round(const Row& row, size_t contender) {
+    const std::vector<double>& baseline = row.timings.front().seconds;
+    const std::vector<double>& own = row.timings[contender].seconds;
+    std::vector<double> speeds;
+    for (size_t round = 0; round < std::min(baseline.size(), own.size()); ++round)
+        speeds.push_back(baseline[round] / own[round]);
+    return speeds;
+}
+
+}  // namespace
+
+std::optional<Estimate> Row::speed(size_t contender) const {
+    std::vector<double> speeds = speed_by_round(*this, contender);
+    return speeds.empty() ? std::nullopt : std::optional{geometric_mean(speeds)};
+}
+
+std::vector<const Row*> Results::rows_in_mean() const {
+    std::vector<const Row*> chosen;
+    for (const Row& row : rows) {
+        if (row.workload.counts_in_mean && std::ranges::all_of(row.timings, &std::string::empty, &Timings::failure))
+            chosen.push_back(&row);
+    }
+    return chosen;
+}
+
+std::optional<Estimate> Results::mean_speed(size_t contender) const {
+    // Each round gives one mean over the programs, so the interval shows noise and not how programs differ.
+    std::vector<std::vector<double>> rounds;
+    for (const Row* row : rows_in_mean()) {
+        std::vector<double> speeds = speed_by_round(*row, contender);
+        rounds.resize(std::max(rounds.size(), speeds.size()));
+        for (size_t round = 0; round < speeds.size(); ++round)
+            rounds[round].push_back(speeds[round]);
+    }
+    std::vector<double> means(rounds.size());
+    std::ranges::transform(rounds, means.begin(), [](const auto& speeds) { return geometric_mean(speeds).value; });
+    return means.empty() ? std::nullopt : std::optional{geometric_mean(means)};
+}
+
+Row measure(const Workload& workload, const std::vector<Contender>& contenders, double time_limit_seconds) {
+    Row row{workload, std::vector<Timings>(contenders.size())};
+    std::optional<std::string> answer;
+    for (int round = 0; round <= workload.rounds && !was_interrupted(); ++round) {
+        show_progress(absl::StrFormat("%s: round %d of %d", workload.name, round, workload.rounds));
+        for (size_t turn = 0; turn < contenders.size(); ++turn) {
+            size_t index = (turn + round) % contenders.size();  // Nobody always runs first.
+            Timings& timings = row.timings[index];
+            if (!timings.failure.empty())
+                continue;
+            ScratchFolder scratch;
+            Command command = concatenate(contenders[index].command, workload.arguments);
+            ProcessResult run = run_process({command, scratch.path(), time_limit_seconds});
+            if (std::string failure = find_failure(run, answer); !failure.empty()) {
+                timings = {{}, 0, failure};
+                continue;
+            }
+            answer = run.out;
+            if (round > 0) {
+                timings.seconds.push_back(run.seconds);
+                timings.peak_kilobytes = std::max(timings.peak_kilobytes, run.peak_kilobytes);
+            }
+        }
+    }
+    show_progress("");
+    return row;
+}
+
+}  // namespace pycore::tools

@@ -1,0 +1,51 @@
+// Times interpreters in interleaved rounds, so that drift in the machine's speed touches them all alike.
+#pragma once
+
+#include <optional>
+
+#include "../support/process.h"
+#include "statistics.h"
+
+namespace pycore::tools {
+
+struct Contender {
+    std::string label;
+    Command command;
+    std::string build = {};  // Its sys.version.
+};
+
+struct Workload {
+    std::string name;
+    Command arguments;
+    int rounds = 5;
+    bool counts_in_mean = true;
+};
+
+struct Timings {
+    std::vector<double> seconds;  // One for each round; empty after a failure.
+    long peak_kilobytes = 0;
+    std::string failure;
+};
+
+struct Row {
+    Workload workload;
+    std::vector<Timings> timings;  // One for each contender.
+
+    // How many times as fast as the baseline a contender is, pairing their runs round by round.
+    std::optional<Estimate> speed(size_t contender) const;
+};
+
+// The first contender is the baseline.
+struct Results {
+    std::vector<Contender> contenders;
+    std::vector<Row> rows;
+
+    // Those that every contender completed, so that all means cover the same programs.
+    std::vector<const Row*> rows_in_mean() const;
+    std::optional<Estimate> mean_speed(size_t contender) const;
+};
+
+// An untimed first round fills caches. The first contender that completes it decides the answer every run must print.
+Row measure(const Workload& workload, const std::vector<Contender>& contenders, double time_limit_seconds);
+
+}  // namespace pycore::tools

@@ -1,0 +1,10 @@
+tools_sources += files(
+  'bench_command.cpp',
+  'chart.cpp',
+  'json_report.cpp',
+  'measurement.cpp',
+  'statistics.cpp',
+  'text_report.cpp',
+)
+tools_test_sources += files('measurement_test.cpp', 'statistics_test.cpp')
+tools_deps += dependency('nlohmann_json')

@@ -1,0 +1,57 @@
+#include <absl/strings/str_format.h>
+
+#include "../support/report_text.h"
+#include "reports.h"
+
+namespace pycore::tools {
+namespace {
+
+std::string format_time(const Timings& timings) {
+    if (timings.seconds.empty())
+        return "failed";
+    Estimate time = geometric_mean(timings.seconds);
+    return absl::StrFormat("%.1f ms +-%2.0f%%", time.value * 1000, (time.high / time.value - 1) * 100);
+}
+
+std::string format_memory(const Timings& timings) {
+    return timings.seconds.empty() ? "-" : absl::StrFormat("%.1f", static_cast<double>(timings.peak_kilobytes) / 1024);
+}
+
+std::string format_speed(const std::optional<Estimate>& speed) {
+    return speed ? absl::StrFormat("%.2fx (%.2f-%.2f)", speed->value, speed->low, speed->high) : "-";
+}
+
+}  // namespace
+
+std::string format_text_report(const Results& results) {
+    std::string legend, failures;
+    std::vector<std::vector<std::string>> table{{"program"}};
+    for (const Row& row : results.rows)
+        table.push_back({row.workload.name});
+    std::vector<std::string> means{absl::StrFormat("geometric mean of %d", results.rows_in_mean().size())};
+
+    for (size_t index = 0; index < results.contenders.size(); ++index) {
+        const Contender& contender = results.contenders[index];
+        std::string tag = absl::StrFormat("[%d]", index + 1);
+        absl::StrAppendFormat(&legend, "%s %s: %s\n", tag, contender.label, contender.build);
+        auto add_cells = [&](std::vector<std::string>& line, std::vector<std::string> cells) {
+            if (index == 0)
+                cells.pop_back();  // The baseline has no speed column.
+            line.insert(line.end(), cells.begin(), cells.end());
+        };
+        add_cells(table[0], {tag + " time", "MiB", "speed over [1]"});
+        add_cells(means, {"", "", format_speed(results.mean_speed(index))});
+        for (size_t line = 1; const Row& row : results.rows) {
+            const Timings& timings = row.timings[index];
+            add_cells(table[line++], {format_time(timings), format_memory(timings), format_speed(row.speed(index))});
+            if (!timings.failure.empty())
+                absl::StrAppendFormat(&failures, "FAIL %s on %s: %s\n", row.workload.name, tag, timings.failure);
+        }
+    }
+    if (results.contenders.size() > 1 && !results.rows_in_mean().empty())
+        table.push_back(means);
+    return legend + "\n" + format_table(table) + "\nRanges are 95% confidence intervals; MiB is peak memory.\n" +
+           failures;
+}
+
+}  // namespace pycore::tools
