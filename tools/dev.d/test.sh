@@ -1,0 +1,50 @@
+# Runs the test suites and adds up their results.
+
+passed=0
+failed=0
+
+# count_suite COMMAND...: runs a suite that prints GoogleTest's totals or ends with `N passed, N failed`.
+count_suite() {
+    local log status=0 suite_passed suite_failed
+    log=$(mktemp)
+    "$@" | tee "$log" || status=$?
+    read -r suite_passed suite_failed < <(awk '
+        /^[0-9]+ passed, [0-9]+ failed$/ { passed = $1; failed = $3 }
+        /\[  PASSED  \] [0-9]+ test/     { sub(/.*\] /, ""); passed += $1 }
+        /\[  FAILED  \] [0-9]+ test/     { sub(/.*\] /, ""); failed += $1 }
+        END                              { print passed + 0, failed + 0 }' "$log")
+    rm "$log"
+    # A suite that crashed printed no totals.
+    ((status == 0 || suite_failed > 0)) || suite_failed=1
+    passed=$((passed + suite_passed))
+    failed=$((failed + suite_failed))
+}
+
+print_total() {
+    echo "$passed passed, $failed failed"
+    ((failed == 0))
+}
+
+run_unit_tests() {
+    meson test -C "$root/build" --no-rebuild --verbose | grep -av -e '\[ RUN      \]' -e '\[       OK \]' \
+        -e '\[----------\]' -e '^$'
+}
+
+verb_test() {
+    build_release
+    say "unit tests"
+    count_suite run_unit_tests
+    say "conformance"
+    count_suite "$root/build/pycore" conform
+    say "conformance with --passes none"
+    count_suite "$root/build/pycore" conform --passes none
+    print_total
+}
+
+verb_sanitize() {
+    build_sanitized
+    # Programs that ask for too much memory must get MemoryError, not a sanitizer report.
+    export ASAN_OPTIONS=allocator_may_return_null=1:${ASAN_OPTIONS:-}
+    export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1:${UBSAN_OPTIONS:-}
+    exec "$root/build-sanitize/pycore" conform --timeout 300 "$@"
+}
