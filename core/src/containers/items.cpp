@@ -1,0 +1,110 @@
+#include "pycore/items.h"
+
+#include <bit>
+
+#include "pycore/module.h"
+#include "pycore/native.h"
+
+namespace pycore {
+namespace {
+
+constexpr int deepest_quick_match = 8;
+
+template <class Sequence>
+Result<Owned> compare_sequences(Thread& thread, const Sequence& left, const Sequence& right, CompareOp op) {
+    for (Index at = 0; at < left.size && at < right.size; ++at) {
+        if (TRY(items_equal(thread, left[at], right[at])))
+            continue;
+        if (at >= left.size || at >= right.size)
+            break;
+        if (op == CompareOp::Equal || op == CompareOp::NotEqual)
+            return Value::boolean(op == CompareOp::NotEqual);
+        if (left[at].is_small_int() && right[at].is_small_int())
+            return Value::boolean(holds(op, left[at].as_small_int(), right[at].as_small_int()));
+        TRY(thread.check_stack(" in comparison"));
+        return compare(thread, op, Owned{left[at]}, Owned{right[at]});
+    }
+    return Value::boolean(holds(op, left.size, right.size));
+}
+
+Result<bool> tuple_less(Thread& thread, const Tuple& left, const Tuple& right) {
+    for (Index at = 0; at < left.size && at < right.size; ++at) {
+        if (!TRY(items_equal(thread, left[at], right[at])))
+            return item_less(thread, left[at], right[at]);
+    }
+    return left.size < right.size;
+}
+
+}  // namespace
+
+// The rounds of xxHash64, with CPython's ending: the order of a set of tuples depends on it.
+Result<Hash> hash_items(Thread& thread, Values items) {
+    constexpr uint64_t prime_1 = 11400714785074694791U;
+    constexpr uint64_t prime_2 = 14029467366897019727U;
+    constexpr uint64_t prime_5 = 2870177450012600261U;
+    TRY(thread.check_stack(" while hashing a tuple"));
+    uint64_t state = prime_5;
+    for (Value item : items)
+        state = std::rotl(state + static_cast<uint64_t>(TRY(hash_key(thread, item))) * prime_2, 31) * prime_1;
+    state += items.size() ^ (prime_5 ^ 3527539U);
+    return state == ~uint64_t{0} ? 1546275796 : static_cast<Hash>(state);
+}
+
+Verdict tuples_match(const Tuple& left, const Tuple& right, int depth) {
+    if (depth == deepest_quick_match)
+        return Verdict::Unknown;
+    for (Index at = 0; at < left.size && at < right.size; ++at) {
+        if (Verdict verdict = items_match(left[at], right[at], depth + 1); verdict != Verdict::Yes)
+            return verdict;
+    }
+    return left.size == right.size ? Verdict::Yes : Verdict::No;
+}
+
+Result<bool> items_equal_slowly(Thread& thread, Value left, Value right) {
+    TRY(thread.check_stack(" in comparison"));
+    return compare_truth(thread, CompareOp::Equal, Owned{left}, Owned{right});
+}
+
+Result<bool> item_less_slowly(Thread& thread, Value left, Value right) {
+    if (left.is_exact<Str>() && right.is_exact<Str>())
+        return left.as<Str>().compare(right.as<Str>()) < 0;
+    Owned kept_left = left;
+    Owned kept_right = right;
+    if (left.is_exact<Tuple>() && right.is_exact<Tuple>()) {
+        TRY(thread.check_stack(" in comparison"));
+        return tuple_less(thread, left.as<Tuple>(), right.as<Tuple>());
+    }
+    return compare_truth(thread, CompareOp::Less, left, right);
+}
+
+Result<Owned> compare_tuples(Thread& thread, const Tuple& left, const Tuple& right, CompareOp op) {
+    return compare_sequences(thread, left, right, op);
+}
+
+Result<Owned> compare_lists(Thread& thread, const List& left, const List& right, CompareOp op) {
+    if (left.size != right.size && (op == CompareOp::Equal || op == CompareOp::NotEqual))
+        return Value::boolean(op == CompareOp::NotEqual);
+    return compare_sequences(thread, left, right, op);
+}
+
+Result<SliceIndex> SliceIndex::from_argument(Thread& thread, Value value, Parameter) {
+    if (value.is_small_int())
+        return SliceIndex{value.as_small_int()};
+    if (!has_index(thread, value))
+        return thread.raise(Exc::TypeError, "slice indices must be integers or have an __index__ method");
+    return SliceIndex{TRY(to_clamped_index(thread, value))};
+}
+
+Result<Owned> find_builtin(Thread& thread, Str& name) {
+    Value found = TRY(builtins_namespace(thread).get(thread, name));
+    if (!found)
+        return thread.raise_with(Exc::AttributeError, name);
+    return found;
+}
+
+Ref<Tuple> reduce_to_call(Thread& thread, Value maker, Value source, Value state) {
+    Ref<Tuple> arguments = Tuple::of(thread, {source});
+    return state ? Tuple::of(thread, {maker, arguments, state}) : Tuple::of(thread, {maker, arguments});
+}
+
+}  // namespace pycore

@@ -1,0 +1,159 @@
+// An Owned is one word that nothing points back to, so items are moved as raw memory.
+#include <algorithm>
+#include <cstring>
+
+#include "pycore/operations.h"
+#include "pycore/sequence.h"
+
+namespace pycore {
+namespace {
+
+constexpr Index longest_list = INT64_MAX / sizeof(Owned) / 2;
+
+void move_items(Owned* to, const Owned* from, Index count) {
+    if (count > 0)
+        std::memmove(static_cast<void*>(to), from, count * sizeof(Owned));
+}
+
+Result<void> set_capacity(Thread& thread, List& list, Index capacity) {
+    if (capacity > longest_list)
+        return thread.raise(Exc::MemoryError);
+    size_t bytes = capacity * sizeof(Owned);
+    list.storage = static_cast<Owned*>(
+        TRY(list.storage ? resize_storage(thread, list.storage, list.capacity * sizeof(Owned), bytes)
+                         : allocate_storage(thread, bytes)));
+    list.capacity = capacity;
+    return {};
+}
+
+// Empties the list before it gives up any item, since a finalizer may use the list.
+template <class Dispose>
+PYCORE_INLINE void dispose_items(List& list, Dispose dispose) {
+    Owned* items = std::exchange(list.storage, nullptr);
+    if (!items)
+        return;
+    Index capacity = std::exchange(list.capacity, 0);
+    for (Index at = std::exchange(list.size, 0); at-- > 0;)
+        dispose(items[at]);
+    free_storage(items, capacity * sizeof(Owned));
+}
+
+Result<void> extend_from_iterator(Thread& thread, List& list, Value iterable) {
+    Owned iterator = TRY(get_iterator(thread, iterable));
+    if (Index expected = TRY(length_hint(thread, iterable, 0)); expected <= INT64_MAX - list.size)
+        TRY(list.reserve(thread, list.size + expected));
+    if (auto* range = iterator.as_if<RangeIterator>(); range && range->remaining <= list.capacity - list.size) {
+        for (; range->remaining > 0; --range->remaining, range->next += range->step)
+            list.append_reserved(Owned::adopt(Value::small_int(range->next)));
+        return {};
+    }
+    while (Owned item = TRY(next_item(thread, iterator))) {
+        TRY(list.append(thread, std::move(item)));
+        TRY(thread.poll());
+    }
+    list.trim(thread);
+    return {};
+}
+
+}  // namespace
+
+Result<Ref<List>> List::with_capacity(Thread& thread, Index capacity) {
+    Ref<List> list = make<List>(thread);
+    if (capacity > 0)
+        TRY(set_capacity(thread, *list, capacity));
+    return list;
+}
+
+Result<Ref<List>> List::from(Thread& thread, Values items) {
+    Ref<List> list = make<List>(thread);
+    TRY(list->append_all(thread, items));
+    return list;
+}
+
+Result<Ref<List>> List::from_iterable(Thread& thread, Value iterable) {
+    Ref<List> list = make<List>(thread);
+    TRY(list->extend(thread, iterable));
+    return list;
+}
+
+List::~List() { clear(); }
+
+void List::clear() {
+    dispose_items(*this, [](Owned& item) { release(item.get()); });
+}
+
+void List::trace(Tracer& tracer) {
+    if (tracer.clearing)
+        return dispose_items(*this, [&](Owned& item) { tracer(item); });
+    for (Owned& item : std::span{storage, storage + size})
+        tracer(item);
+}
+
+Result<void> List::reserve(Thread& thread, Index total) {
+    if (total <= capacity)
+        return {};
+    Index grown = capacity < 64 ? capacity * 2 : capacity + capacity / 4;
+    // A list that starts with one append is likely to get more.
+    return set_capacity(thread, *this, total == 1 ? 4 : std::max(total, grown));
+}
+
+void List::trim(Thread& thread) {
+    if (capacity > 64 && size < capacity / 4 && set_capacity(thread, *this, size * 2 + 4).failed())
+        thread.catch_exception(Exc::MemoryError);
+}
+
+Result<void> List::append_all(Thread& thread, Values items) {
+    TRY(reserve(thread, size + static_cast<Index>(items.size())));
+    Owned* place = storage + size;
+    for (Value item : items)
+        new (place++) Owned{item};
+    size += static_cast<Index>(items.size());
+    return {};
+}
+
+Result<void> List::extend(Thread& thread, Value iterable) {
+    if (iterable == Value{*this})
+        TRY(reserve(thread, size * 2));
+    else if (!iterable.is_exact<List>() && !iterable.is_exact<Tuple>())
+        return extend_from_iterator(thread, *this, iterable);
+    return append_all(thread, items_of(iterable));
+}
+
+Result<void> List::insert(Thread& thread, Index position, Owned item) {
+    TRY(reserve(thread, size + 1));
+    position = std::clamp<Index>(position < 0 ? position + size : position, 0, size);
+    move_items(storage + position + 1, storage + position, size++ - position);
+    new (storage + position) Owned{std::move(item)};
+    return {};
+}
+
+Owned List::remove_at(Index position) {
+    Owned item = std::move(storage[position]);
+    move_items(storage + position, storage + position + 1, --size - position);
+    return item;
+}
+
+Result<void> List::replace_range(Thread& thread, Index start, Index stop, Values replacement) {
+    start = std::clamp<Index>(start, 0, size);
+    stop = std::clamp(stop, start, size);
+    auto added = static_cast<Index>(replacement.size());
+    Ref<List> own_items;
+    if (added > 0 && replacement.data() >= values().data() && replacement.data() < values().data() + size) {
+        own_items = TRY(from(thread, replacement));
+        replacement = own_items->values();
+    }
+    // Released on return, when this list is whole again.
+    Ref<List> removed = TRY(with_capacity(thread, stop - start));
+    TRY(reserve(thread, size + added - (stop - start)));
+    move_items(removed->storage, storage + start, stop - start);
+    removed->size = stop - start;
+    if (added != removed->size)
+        move_items(storage + start + added, storage + stop, size - stop);
+    for (Value item : replacement)
+        new (storage + start++) Owned{item};
+    size += added - removed->size;
+    trim(thread);
+    return {};
+}
+
+}  // namespace pycore

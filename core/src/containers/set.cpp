@@ -1,0 +1,306 @@
+// A set keeps its keys in an open-addressed table that is never more than three fifths filled.
+// An empty set has no table, but grows as if it had the smallest.
+#include "pycore/set.h"
+
+#include <algorithm>
+#include <bit>
+#include <memory>
+
+#include "pycore/dict.h"
+#include "pycore/items.h"
+
+namespace pycore {
+namespace {
+
+constexpr size_t smallest_table = 8;
+constexpr Hash deleted_hash = -1;
+
+// Visits a short run of neighbours, which share cache lines, before it jumps.
+class Probe {
+public:
+    PYCORE_INLINE Probe(const Set& set, Hash hash)
+        : table_{set.table}, mask_{set.mask}, unused_bits_{static_cast<uint64_t>(hash)} {
+        start_run(unused_bits_);
+    }
+
+    PYCORE_INLINE SetEntry& entry() const { return table_[position_]; }
+    PYCORE_INLINE bool is_at_unused() const { return !entry().key && entry().hash != deleted_hash; }
+    PYCORE_INLINE void advance() {
+        if (position_++ < run_end_)
+            return;
+        unused_bits_ >>= 5;
+        start_run(run_start_ * 5 + 1 + unused_bits_);
+    }
+
+private:
+    static constexpr size_t neighbours = 9;
+
+    PYCORE_INLINE void start_run(size_t position) {
+        position_ = run_start_ = position & mask_;
+        run_end_ = run_start_ + neighbours <= mask_ ? run_start_ + neighbours : run_start_;
+    }
+
+    SetEntry* table_;
+    size_t mask_;
+    uint64_t unused_bits_;
+    size_t position_;
+    size_t run_start_;
+    size_t run_end_;
+};
+
+std::span<SetEntry> entries_of(const Set& set) { return {set.table, set.table ? set.mask + 1 : 0}; }
+
+// The key's entry, or else the keyless one where it belongs. Null if there is no table.
+// Starts again whenever a comparison changes the table under it.
+[[gnu::noinline]] Result<SetEntry*> locate_by_comparing(Thread& thread, const Set& set, Value key, Hash hash) {
+    SetEntry* deleted = nullptr;
+    for (Probe probe{set, hash}; set.table;) {
+        SetEntry& entry = probe.entry();
+        if (probe.is_at_unused())
+            return deleted && !deleted->key ? deleted : &entry;
+        if (!entry.key) {
+            deleted = &entry;
+        } else if (entry.hash == hash) {
+            const SetEntry* table = set.table;
+            size_t mask = set.mask;
+            Value candidate = entry.key;
+            bool is_equal = TRY(items_equal(thread, candidate, key));
+            if (set.table != table || set.mask != mask || entry.key != candidate) {
+                probe = Probe{set, hash};
+                deleted = nullptr;
+                continue;
+            }
+            if (is_equal)
+                return &entry;
+        }
+        probe.advance();
+    }
+    return nullptr;
+}
+
+PYCORE_INLINE Result<SetEntry*> locate(Thread& thread, const Set& set, Value key, Hash hash) {
+    if (!set.table)
+        return nullptr;
+    SetEntry* deleted = nullptr;
+    for (Probe probe{set, hash};; probe.advance()) {
+        SetEntry& entry = probe.entry();
+        if (!entry.key) {
+            if (entry.hash != deleted_hash)
+                return deleted ? deleted : &entry;
+            deleted = &entry;
+        } else if (entry.hash == hash) {
+            Verdict verdict = items_match(entry.key, key);
+            if (verdict == Verdict::Yes) [[likely]]
+                return &entry;
+            if (verdict == Verdict::Unknown)
+                return locate_by_comparing(thread, set, key, hash);
+        }
+    }
+}
+
+// For a table with no deleted entries, and a key that it lacks.
+PYCORE_INLINE void place(Set& set, SetEntry entry) {
+    Probe probe{set, entry.hash};
+    while (probe.entry().key)
+        probe.advance();
+    new (&probe.entry()) SetEntry{std::move(entry)};
+}
+
+// Moves the keys to a table of more than `room` entries.
+Result<void> rebuild(Thread& thread, Set& set, size_t room) {
+    size_t count = std::max(std::bit_ceil(room + 1), smallest_table);
+    std::span<SetEntry> old_entries = entries_of(set);
+    set.table = static_cast<SetEntry*>(TRY(allocate_storage(thread, count * sizeof(SetEntry))));
+    set.mask = count - 1;
+    set.filled = set.size;
+    std::uninitialized_value_construct_n(set.table, count);
+    for (SetEntry& entry : old_entries) {
+        if (entry.key)
+            place(set, std::move(entry));
+    }
+    if (old_entries.data())
+        free_storage(old_entries.data(), old_entries.size_bytes());
+    return {};
+}
+
+Result<void> grow(Thread& thread, Set& set) { return rebuild(thread, set, set.size * (set.size > 50000 ? 2 : 4)); }
+
+bool is_crowded(const Set& set, Index extra) {
+    return static_cast<size_t>(set.filled + extra) * 5 >= std::max(set.mask, smallest_table - 1) * 3;
+}
+
+Result<void> make_room(Thread& thread, Set& set, Index extra) {
+    if (is_crowded(set, extra))
+        return rebuild(thread, set, (set.size + extra) * 2);
+    return set.table ? Result<void>{} : rebuild(thread, set, 0);
+}
+
+PYCORE_INLINE Result<void> add_key(Thread& thread, Set& set, Value key, Hash hash) {
+    SetEntry* entry = TRY(locate(thread, set, key, hash));
+    if (!entry) {
+        TRY(rebuild(thread, set, 0));
+        entry = &Probe{set, hash}.entry();
+    } else if (entry->key) {
+        return {};
+    }
+    bool was_unused = entry->hash != deleted_hash;
+    // If growing failed before, the last unused entry must stay: it ends every probe.
+    if (was_unused && static_cast<size_t>(set.filled) == set.mask) [[unlikely]]
+        return thread.raise(Exc::MemoryError);
+    new (entry) SetEntry{key, hash};
+    ++set.size;
+    set.filled += was_unused;
+    return was_unused && is_crowded(set, 0) ? grow(thread, set) : Result<void>{};
+}
+
+Owned take_key(Set& set, SetEntry& entry) {
+    entry.hash = deleted_hash;
+    --set.size;
+    return std::move(entry.key);
+}
+
+Result<void> merge_set(Thread& thread, Set& target, const Set& source) {
+    if (&target == &source || source.size == 0)
+        return {};
+    TRY(make_room(thread, target, source.size));
+    if (target.filled > 0) {
+        for (size_t at = 0; const SetEntry* entry = source.next(at);)
+            TRY(target.add(thread, Owned{entry->key}, entry->hash));
+        return {};
+    }
+    if (target.mask == source.mask && source.filled == source.size) {
+        std::uninitialized_copy_n(source.table, source.mask + 1, target.table);
+    } else {
+        for (size_t at = 0; const SetEntry* entry = source.next(at);)
+            place(target, *entry);
+    }
+    target.size = target.filled = source.size;
+    return {};
+}
+
+Result<void> merge_dict(Thread& thread, Set& target, const Dict& source) {
+    TRY(make_room(thread, target, source.length()));
+    for (size_t at = 0; const DictEntry* entry = source.next(at);)
+        TRY(target.add(thread, Owned{entry->key}, entry->hash));
+    return {};
+}
+
+// Empties the set before it gives up any key, since a finalizer may use the set.
+template <class Dispose>
+PYCORE_INLINE void dispose_keys(Set& set, Dispose dispose) {
+    if (!set.table)
+        return;
+    std::span<SetEntry> entries = entries_of(set);
+    set.table = nullptr;
+    set.mask = 0;
+    set.size = set.filled = 0;
+    for (SetEntry& entry : entries)
+        dispose(entry.key);
+    free_storage(entries.data(), entries.size_bytes());
+}
+
+}  // namespace
+
+Result<Ref<Set>> Set::from_iterable(Thread& thread, Kind kind, Value iterable) {
+    Ref<Set> set = make_as<Set>(thread, thread.type(kind));
+    if (iterable)
+        TRY(set->update(thread, iterable));
+    return set;
+}
+
+Set::~Set() { clear(); }
+
+void Set::clear() {
+    dispose_keys(*this, [](Owned& key) { release(key.get()); });
+}
+
+void Set::trace(Tracer& tracer) {
+    if (tracer.clearing)
+        return dispose_keys(*this, [&](Owned& key) { tracer(key); });
+    for (SetEntry& entry : entries_of(*this))
+        tracer(entry.key);
+}
+
+SetEntry* Set::next(size_t& position) const {
+    while (table && position <= mask) {
+        if (SetEntry& entry = table[position++]; entry.key)
+            return &entry;
+    }
+    return nullptr;
+}
+
+Result<bool> Set::contains(Thread& thread, Value key, Hash hash) const {
+    SetEntry* entry = TRY(locate(thread, *this, key, hash));
+    return entry && entry->key;
+}
+
+Result<bool> Set::contains(Thread& thread, Value key) const {
+    return contains(thread, key, TRY(hash_key(thread, key)));
+}
+
+Result<void> Set::add(Thread& thread, Value key, Hash hash) { return add_key(thread, *this, key, hash); }
+
+Result<void> Set::add(Thread& thread, Value key) { return add_key(thread, *this, key, TRY(hash_key(thread, key))); }
+
+Result<bool> Set::discard(Thread& thread, Value key, Hash hash) {
+    SetEntry* entry = TRY(locate(thread, *this, key, hash));
+    if (!entry || !entry->key)
+        return false;
+    take_key(*this, *entry);
+    return true;
+}
+
+Result<bool> Set::discard(Thread& thread, Value key) { return discard(thread, key, TRY(hash_key(thread, key))); }
+
+Owned Set::pop() {
+    size_t position = pop_position & mask;
+    while (!table[position].key)
+        position = (position + 1) & mask;
+    pop_position = position + 1;
+    return take_key(*this, table[position]);
+}
+
+Result<void> Set::drop_deleted(Thread& thread) {
+    return static_cast<size_t>(filled - size) > mask / 4 ? grow(thread, *this) : Result<void>{};
+}
+
+void Set::swap_contents(Set& other) {
+    std::swap(table, other.table);
+    std::swap(mask, other.mask);
+    std::swap(size, other.size);
+    std::swap(filled, other.filled);
+}
+
+Result<void> Set::update(Thread& thread, Value iterable) {
+    if (iterable.is<Set>())
+        return merge_set(thread, *this, iterable.as<Set>());
+    if (iterable.is_exact<Dict>())
+        return merge_dict(thread, *this, iterable.as<Dict>());
+    if (iterable.is_exact<List>() || iterable.is_exact<Tuple>()) {
+        for (size_t at = 0; at < items_of(iterable).size(); ++at)
+            TRY(add(thread, Owned{items_of(iterable)[at]}));
+        return {};
+    }
+    Owned iterator = TRY(get_iterator(thread, iterable));
+    while (Owned key = TRY(next_item(thread, iterator))) {
+        TRY(add(thread, key));
+        TRY(thread.poll());
+    }
+    return {};
+}
+
+// Independent of the keys' order. The constants are CPython's, as the order of a set of frozensets depends on them.
+Hash hash_frozenset(Set& set) {
+    if (set.cached_hash != -1)
+        return set.cached_hash;
+    uint64_t state = (static_cast<uint64_t>(set.size) + 1) * 1927868237U;
+    for (size_t at = 0; const SetEntry* entry = set.next(at);) {
+        auto bits = static_cast<uint64_t>(entry->hash);
+        state ^= (bits ^ 89869747U ^ (bits << 16)) * 3644798167U;
+    }
+    state ^= (state >> 11) ^ (state >> 25);
+    state = state * 69069U + 907133923U;
+    return set.cached_hash = state == ~uint64_t{0} ? 590923713 : static_cast<Hash>(state);
+}
+
+}  // namespace pycore

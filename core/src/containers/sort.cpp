@@ -1,0 +1,204 @@
+// list.sort(). One look at the keys chooses the cheapest order that sorts them as `<` would.
+#include <bit>
+
+#include "containers/merge_sort.h"
+#include "pycore/call.h"
+#include "pycore/items.h"
+
+namespace pycore {
+namespace {
+
+// Both words are borrowed.
+struct Element {
+    uint64_t key;  // A Value's bits, or a rank: a number that is ordered as the key is.
+    uint64_t item;
+
+    Value key_value() const { return Value::from_bits(key); }
+};
+using Elements = std::span<Element>;
+
+struct InfallibleOrder {
+    static bool failed() { return false; }
+};
+
+struct RankOrder : InfallibleOrder {
+    static bool less(const Element& left, const Element& right) { return left.key < right.key; }
+};
+
+struct Latin1Order : InfallibleOrder {
+    static bool less(const Element& left, const Element& right) {
+        const Str& first = left.key_value().as<Str>();
+        const Str& second = right.key_value().as<Str>();
+        // Even an empty string has its terminating zero.
+        if (*first.data() != *second.data())
+            return *first.data() < *second.data();
+        return first.bytes() < second.bytes();
+    }
+};
+
+class GeneralOrder {
+public:
+    GeneralOrder(Thread& thread, bool keys_are_tuples) : thread_{thread}, keys_are_tuples_{keys_are_tuples} {}
+
+    bool failed() const { return failed_; }
+    bool less(const Element& left, const Element& right) {
+        if (failed_) [[unlikely]]
+            return false;
+        Result<bool> answer = keys_are_tuples_ ? tuple_less(left.key_value().as<Tuple>(), right.key_value().as<Tuple>())
+                                               : item_less(thread_, left.key_value(), right.key_value());
+        failed_ = answer.failed();
+        return answer.value();
+    }
+
+private:
+    Result<bool> tuple_less(const Tuple& left, const Tuple& right) {
+        for (Index at = 0; at < left.size && at < right.size; ++at) {
+            if (!TRY(items_equal(thread_, left[at], right[at])))
+                return item_less(thread_, left[at], right[at]);
+        }
+        return left.size < right.size;
+    }
+
+    Thread& thread_;
+    bool keys_are_tuples_;
+    bool failed_ = false;
+};
+
+// Room for elements: on the stack if they are few.
+class Workspace {
+public:
+    Workspace() = default;
+    Workspace(const Workspace&) = delete;
+    Workspace& operator=(const Workspace&) = delete;
+    ~Workspace() {
+        if (!allocated_.empty())
+            free_storage(allocated_.data(), allocated_.size_bytes());
+    }
+
+    Result<Elements> take(Thread& thread, size_t count) {
+        if (count <= std::size(small_))
+            return Elements{small_, count};
+        return allocated_ = {static_cast<Element*>(TRY(allocate_storage(thread, count * sizeof(Element)))), count};
+    }
+
+private:
+    Element small_[sorting::longest_unmerged];
+    Elements allocated_;
+};
+
+template <class Order>
+Result<void> merge_sort(Thread& thread, Elements elements, Order order) {
+    Workspace workspace;
+    Elements scratch = TRY(workspace.take(thread, elements.size() / 2));
+    sorting::MergeSort{elements, scratch.data(), order}.run();
+    return order.failed() ? Result<void>{Raised{}} : Result<void>{};
+}
+
+// Least significant digit first, over the bits in which the ranks, less `lowest`, can differ.
+Result<void> radix_sort(Thread& thread, Elements elements, uint64_t lowest, int bits) {
+    constexpr int widest_digit = 11;
+    int passes = (bits + widest_digit - 1) / widest_digit;
+    int digit_bits = (bits + passes - 1) / passes;
+    size_t digit_count = size_t{1} << digit_bits;
+    Workspace workspace;
+    Elements from = elements;
+    Elements to = TRY(workspace.take(thread, elements.size()));
+    for (int shift = 0; shift < bits; shift += digit_bits) {
+        auto digit = [&](const Element& element) { return (element.key - lowest) >> shift & (digit_count - 1); };
+        size_t places[size_t{1} << widest_digit];
+        std::fill_n(places, digit_count, 0);
+        for (const Element& element : from)
+            ++places[digit(element)];
+        size_t total = 0;
+        for (size_t& place : std::span{places, digit_count})
+            total += std::exchange(place, total);
+        for (const Element& element : from)
+            to[places[digit(element)]++] = element;
+        std::swap(from, to);
+    }
+    if (from.data() != elements.data())
+        std::copy(from.begin(), from.end(), elements.begin());
+    return {};
+}
+
+// Long inputs with little order to exploit go faster by radix.
+template <class Rank>
+Result<void> sort_by_rank(Thread& thread, Elements elements, Rank rank) {
+    uint64_t lowest = ~uint64_t{0}, highest = 0, previous = 0;
+    size_t descents = 0;
+    for (Element& element : elements) {
+        element.key = rank(element.key_value());
+        lowest = std::min(lowest, element.key);
+        highest = std::max(highest, element.key);
+        descents += element.key < std::exchange(previous, element.key);
+    }
+    bool is_shuffled = std::min(descents, elements.size() - descents) > elements.size() / 16;
+    auto bits = static_cast<int>(std::bit_width(highest - lowest));
+    if (is_shuffled && elements.size() >= static_cast<size_t>(64 + bits * 8))
+        return radix_sort(thread, elements, lowest, bits);
+    return merge_sort(thread, elements, RankOrder{});
+}
+
+constexpr uint64_t sign_bit = uint64_t{1} << 63;
+
+Result<void> sort_elements(Thread& thread, Elements elements) {
+    auto all_keys = [&](auto test) {
+        return std::all_of(elements.begin(), elements.end(),
+                           [&](const Element& element) { return test(element.key_value()); });
+    };
+    if (all_keys([](Value key) { return key.is_small_int(); }))
+        return sort_by_rank(thread, elements,
+                            [](Value key) { return static_cast<uint64_t>(key.as_small_int()) ^ sign_bit; });
+    if (all_keys([](Value key) { return is_exact_float(key) && !__builtin_isnan(float_value(key)); })) {
+        return sort_by_rank(thread, elements, [](Value key) {
+            auto bits = std::bit_cast<uint64_t>(float_value(key) + 0.0);  // The sum makes both zeros one.
+            return bits & sign_bit ? ~bits : bits | sign_bit;
+        });
+    }
+    if (all_keys([](Value key) { return key.is_exact<Str>() && key.as<Str>().width() == 1; }))
+        return merge_sort(thread, elements, Latin1Order{});
+    return merge_sort(thread, elements,
+                      GeneralOrder{thread, all_keys([](Value key) { return key.is_exact<Tuple>(); })});
+}
+
+Result<void> sort_items(Thread& thread, std::span<Owned> items, Value key, bool reverse) {
+    Ref<List> keys;
+    if (key && !key.is_none()) {
+        keys = TRY(List::with_capacity(thread, static_cast<Index>(items.size())));
+        for (const Owned& item : items)
+            keys->append_reserved(TRY(call(thread, key, item)));
+    }
+    if (items.size() < 2)
+        return {};
+    Workspace workspace;
+    Elements elements = TRY(workspace.take(thread, items.size()));
+    // Reversing before and after keeps equal items in their order.
+    auto element_for = [&](size_t at) -> Element& { return elements[reverse ? items.size() - 1 - at : at]; };
+    const Owned* key_values = keys ? keys->items() : items.data();
+    for (size_t at = 0; at < items.size(); ++at)
+        element_for(at) = {key_values[at].bits(), items[at].bits()};
+    Result<void> outcome = sort_elements(thread, elements);
+    for (size_t at = 0; at < items.size(); ++at)
+        new (&items[at]) Owned{Owned::adopt(Value::from_bits(element_for(at).item))};
+    return outcome;
+}
+
+}  // namespace
+
+Result<void> List::sort(Thread& thread, Value key, bool reverse) {
+    // The list looks empty meanwhile, so that keys and comparisons cannot pull the items away.
+    List detached;
+    auto swap_contents = [&] {
+        std::swap(storage, detached.storage);
+        std::swap(size, detached.size);
+        std::swap(capacity, detached.capacity);
+    };
+    swap_contents();
+    Result<void> outcome = sort_items(thread, {detached.storage, static_cast<size_t>(detached.size)}, key, reverse);
+    swap_contents();
+    if (outcome.ok() && detached.storage)
+        return thread.raise(Exc::ValueError, "list modified during sort");
+    return outcome;
+}
+
+}  // namespace pycore

@@ -1,0 +1,72 @@
+project('pycore', 'cpp',
+  version: '0.1.0',
+  meson_version: '>=1.0.0',
+  default_options: ['cpp_std=gnu++20', 'warning_level=2', 'werror=true', 'buildtype=release', 'b_ndebug=if-release',
+                    'b_lundef=false'])
+
+cpp = meson.get_compiler('cpp')
+if cpp.get_id() != 'clang' or cpp.version().version_compare('<19')
+  error('pycore needs Clang 19 or later, for guaranteed tail calls.')
+endif
+
+# Contraction into fused multiply-adds would change float results.
+add_project_arguments('-fno-exceptions', '-fno-strict-aliasing', '-ffp-contract=off', '-fno-math-errno',
+  '-fvisibility-inlines-hidden', '-fno-semantic-interposition', '-DPYCORE_VERSION="@0@"'.format(meson.project_version()),
+  language: 'cpp')
+if get_option('buildtype') == 'release'
+  add_project_arguments('-fno-plt', language: 'cpp')
+  add_project_link_arguments('-Wl,-Bsymbolic', '-Wl,-O2', language: 'cpp')
+endif
+
+cpython_lib = get_option('cpython_lib')
+if cpython_lib == ''
+  cpython_lib = subproject('cpython').get_variable('lib_dir')
+endif
+cpython = find_program(get_option('cpython') == '' ? 'python3' : get_option('cpython'))
+
+# libpycore, its plugins and its Lib lie together, in the build folder as in an install.
+home_dir = get_option('libdir') / 'pycore'
+
+gmp = dependency('gmp')
+threads = dependency('threads')
+
+# Each folder adds to these lists. The targets are declared where their outputs must land.
+core_sources = []
+core_deps = [gmp, threads, dependency('dl')]
+command_sources = []
+tools_sources = []
+tools_deps = []
+tools_test_sources = []
+unit_test_sources = []
+# Each is {'kind': ..., 'name': ..., 'sources': ...}, with 'dependencies' and 'cpp_args' if it needs them.
+plugins = []
+
+core_include = include_directories('core/include')
+subdir('core')
+libpycore = shared_library('pycore', core_sources,
+  include_directories: [core_include, 'core/src'], implicit_include_directories: false, dependencies: core_deps,
+  install: true, install_dir: home_dir)
+pycore_dep = declare_dependency(link_with: libpycore, include_directories: core_include)
+
+subdir('stdlib')
+subdir('plugins')
+subdir('tools')
+
+pycore = executable('pycore', command_sources, dependencies: pycore_dep, include_directories: 'tools',
+  install: true, install_rpath: '$ORIGIN/..' / home_dir)
+tools_args = ['-DPYCORE_SOURCE_DIR="@0@"'.format(meson.current_source_dir())]
+tools_library = static_library('tools', tools_sources, dependencies: tools_deps, include_directories: 'tools',
+  cpp_args: tools_args)
+executable('pycore-tools', 'tools/tools_main.cpp', link_with: tools_library, dependencies: tools_deps,
+  include_directories: 'tools', cpp_args: tools_args, install: true)
+
+if get_option('tests')
+  gtest = dependency('gtest', main: true, fallback: ['gtest', 'gtest_main_dep'])
+  test_args = tools_args + ['-DPYCORE_BUILD_DIR="@0@"'.format(meson.current_build_dir())]
+  test('tools', protocol: 'gtest',
+    executable('tools-tests', tools_test_sources, link_with: tools_library, dependencies: [gtest, tools_deps],
+      include_directories: 'tools', cpp_args: test_args, override_options: ['optimization=0', 'b_lto=false']))
+  test('units', protocol: 'gtest', timeout: 600,
+    executable('unit-tests', unit_test_sources, dependencies: [gtest, pycore_dep, gmp],
+      include_directories: 'core/src', cpp_args: test_args, override_options: ['optimization=0', 'b_lto=false']))
+endif

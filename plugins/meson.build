@@ -1,0 +1,14 @@
+subdir('tokenizers')
+subdir('parsers')
+subdir('compilers')
+subdir('passes')
+subdir('opcodes')
+
+# Every plugin, the standard library's too, lands in this one folder as KIND-NAME.so.
+plugin_targets = []
+foreach plugin : plugins
+  plugin_targets += shared_module(plugin['kind'] + '-' + plugin['name'], plugin['sources'],
+    name_prefix: '', gnu_symbol_visibility: 'hidden', cpp_args: plugin.get('cpp_args', []),
+    dependencies: [pycore_dep, plugin.get('dependencies', [])],
+    install: true, install_dir: home_dir / 'plugins', install_rpath: '$ORIGIN/..')
+endforeach

@@ -1,0 +1,12 @@
+builtins_sources = files()
+subdir('objects')
+subdir('text')
+subdir('numbers')
+subdir('formatting')
+subdir('containers')
+subdir('exceptions')
+subdir('execution')
+subdir('functions')
+subdir('generics')
+builtins_sources += files('plugin.cpp')
+plugins += {'kind': 'module', 'name': 'builtins', 'sources': builtins_sources, 'dependencies': gmp}

@@ -1,0 +1,1 @@
+builtins_sources += files()

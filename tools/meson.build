@@ -1,0 +1,4 @@
+subdir('support')
+subdir('command')
+subdir('conform')
+subdir('bench')
