@@ -1,0 +1,172 @@
+#include "set_algebra.h"
+
+#include "pycore/dict.h"
+#include "pycore/items.h"
+
+namespace pycore::builtins {
+namespace {
+
+// Steps through the keys of any iterable with their hashes, which sets and dicts already hold.
+class Keys {
+public:
+    static Keys of_table(Value set_or_dict) { return Keys{set_or_dict, false}; }
+    static Result<Keys> of_iterable(Thread& thread, Value iterable) {
+        return Keys{TRY(get_iterator(thread, iterable)), true};
+    }
+    static Result<Keys> of(Thread& thread, Value source) {
+        return source.is<Set>() ? of_table(source) : of_iterable(thread, source);
+    }
+    Keys() = default;
+
+    PYCORE_INLINE Result<bool> next(Thread& thread) {
+        // Released first, since its finalizer may change the table.
+        key = Owned{};
+        if (!is_iterator_)
+            return source_.is<Set>() ? take(source_.as<Set>().next(position_))
+                                     : take(source_.as<Dict>().next(position_));
+        TRY(thread.poll());
+        key = TRY(next_item(thread, source_));
+        if (key)
+            hash = TRY(hash_key(thread, key));
+        return !key.is_empty();
+    }
+
+    Owned key;
+    Hash hash = 0;
+
+private:
+    Keys(Owned source, bool is_iterator) : source_{std::move(source)}, is_iterator_{is_iterator} {}
+
+    bool take(const auto* entry) {
+        if (entry) {
+            key = entry->key;
+            hash = entry->hash;
+        }
+        return entry != nullptr;
+    }
+
+    Owned source_;
+    size_t position_ = 0;
+    bool is_iterator_ = false;
+};
+
+Ref<Set> empty_like(Thread& thread, const Set& set) { return make_as<Set>(thread, thread.type(set.kind)); }
+
+// Whether, for some key, `key in set` is `wanted`.
+Result<bool> any_membership(Thread& thread, Keys keys, const Set& set, bool wanted) {
+    while (TRY(keys.next(thread))) {
+        if (TRY(set.contains(thread, keys.key, keys.hash)) == wanted)
+            return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+Result<Ref<Set>> copy_of(Thread& thread, const Set& set) { return Set::from_iterable(thread, set.kind, set); }
+
+Result<Ref<Set>> intersection(Thread& thread, const Set& set, Value other) {
+    if (other == Value{set})
+        return copy_of(thread, set);
+    bool walks_set = other.is<Set>() && other.as<Set>().size > set.size;
+    const Set& searched = walks_set ? other.as<Set>() : set;
+    Ref<Set> result = empty_like(thread, set);
+    for (Keys keys = TRY(Keys::of(thread, walks_set ? set : other)); TRY(keys.next(thread));) {
+        if (!TRY(searched.contains(thread, keys.key, keys.hash)))
+            continue;
+        TRY(result->add(thread, keys.key, keys.hash));
+        if (result->size >= searched.size)
+            break;
+    }
+    return result;
+}
+
+Result<Ref<Set>> difference(Thread& thread, const Set& set, Value other) {
+    Index other_size = other.is<Set>() ? other.as<Set>().size : other.is_exact<Dict>() ? other.as<Dict>().length() : -1;
+    if (set.size / 4 > other_size) {
+        Ref<Set> result = TRY(copy_of(thread, set));
+        TRY(difference_update(thread, *result, other));
+        return result;
+    }
+    Ref<Set> result = empty_like(thread, set);
+    for (Keys keys = Keys::of_table(set); TRY(keys.next(thread));) {
+        bool is_shared = other.is<Set>() ? TRY(other.as<Set>().contains(thread, keys.key, keys.hash))
+                                         : TRY(other.as<Dict>().find(thread, keys.key, keys.hash)) != nullptr;
+        if (!is_shared)
+            TRY(result->add(thread, keys.key, keys.hash));
+    }
+    return result;
+}
+
+Result<Ref<Set>> symmetric_difference(Thread& thread, const Set& set, Value other) {
+    Ref<Set> result = TRY(Set::from_iterable(thread, set.kind, other));
+    TRY(symmetric_difference_update(thread, *result, set));
+    return result;
+}
+
+Result<Ref<Set>> union_of(Thread& thread, const Set& set, Value other) {
+    Ref<Set> result = TRY(copy_of(thread, set));
+    if (other != Value{set})
+        TRY(result->update(thread, other));
+    return result;
+}
+
+Result<void> intersection_update(Thread& thread, Set& set, Value other) {
+    set.swap_contents(*TRY(intersection(thread, set, other)));
+    return {};
+}
+
+Result<void> difference_update(Thread& thread, Set& set, Value other) {
+    if (other == Value{set}) {
+        set.clear();
+        return {};
+    }
+    Owned unwanted = other;
+    if (other.is<Set>() && other.as<Set>().size / 8 > set.size)
+        unwanted = TRY(intersection(thread, set, other));
+    for (Keys keys = TRY(Keys::of(thread, unwanted)); TRY(keys.next(thread));)
+        TRY(set.discard(thread, keys.key, keys.hash));
+    return set.drop_deleted(thread);
+}
+
+Result<void> symmetric_difference_update(Thread& thread, Set& set, Value other) {
+    if (other == Value{set}) {
+        set.clear();
+        return {};
+    }
+    Owned distinct = other;
+    if (!other.is<Set>() && !other.is_exact<Dict>())
+        distinct = TRY(Set::from_iterable(thread, Kind::Set, other));
+    for (Keys keys = Keys::of_table(distinct); TRY(keys.next(thread));) {
+        if (!TRY(set.discard(thread, keys.key, keys.hash)))
+            TRY(set.add(thread, keys.key, keys.hash));
+    }
+    return {};
+}
+
+Result<void> union_update(Thread& thread, Set& set, Value other) { return set.update(thread, other); }
+
+Result<bool> is_subset(Thread& thread, const Set& set, Value other) {
+    if (!other.is<Set>())
+        return TRY(intersection(thread, set, other))->size == set.size;
+    return set.size <= other.as<Set>().size &&
+           !TRY(any_membership(thread, Keys::of_table(set), other.as<Set>(), false));
+}
+
+Result<bool> is_superset(Thread& thread, const Set& set, Value other) {
+    if (other.is<Set>())
+        return is_subset(thread, other.as<Set>(), set);
+    return !TRY(any_membership(thread, TRY(Keys::of_iterable(thread, other)), set, false));
+}
+
+Result<bool> is_disjoint(Thread& thread, const Set& set, Value other) {
+    if (other == Value{set})
+        return set.size == 0;
+    if (!other.has_exact_kind(Kind::Set) && !other.has_exact_kind(Kind::FrozenSet))
+        return !TRY(any_membership(thread, TRY(Keys::of_iterable(thread, other)), set, true));
+    if (other.as<Set>().size > set.size)
+        return !TRY(any_membership(thread, Keys::of_table(set), other.as<Set>(), true));
+    return !TRY(any_membership(thread, Keys::of_table(other), set, true));
+}
+
+}  // namespace pycore::builtins
