@@ -1,1 +1,7 @@
 subdir('builtins')
+subdir('itertools')
+subdir('collections')
+subdir('functools')
+subdir('operator')
+subdir('heapq')
+subdir('bisect')

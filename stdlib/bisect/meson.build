@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': '_bisect', 'sources': files('module.cpp')}

@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': '_heapq', 'sources': files('module.cpp')}

@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': '_operator', 'sources': files('getters.cpp', 'module.cpp')}
