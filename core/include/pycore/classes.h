@@ -19,13 +19,19 @@ inline bool is_mutable(const Type& type) { return (type.flags & (IsClass | IsMut
 void withdraw_versions(Type& type);
 // The module and qualified name, as reprs show them: "collections.deque", but "int".
 Result<Ref<Str>> full_type_name(Thread& thread, Type& type);
+// The same without "__main__.", as some messages give it.
+Result<Ref<Str>> qualified_type_name(Thread& thread, Type& type);
+// "0x7f...", as reprs show it.
+std::string address_of(Value value);
+// The nearest type on the chain of `base` that is not a class.
+const Type& native_ancestor(const Type& type);
 // The number of __slots__ fields that an instance has.
 size_t member_count(const Type& type);
 
 // What object.__new__ does, once the class is known to suit it.
 Result<Owned> create_plain_object(Thread& thread, Type& type, bool has_arguments);
-// Raises TypeError unless the native `owner.__new__` may make an instance of `requested`.
-Result<void> check_new_is_safe(Thread& thread, const Type& owner, Value requested);
+// Whether `value.__isabstractmethod__` is true. The value may be empty.
+Result<bool> is_abstract(Thread& thread, Value value);
 bool is_instantiable(const Type& type);
 // Whether the type finds object's own definition of a name.
 bool inherits_from_object(Thread& thread, const Type& type, const Str& name);
@@ -53,6 +59,10 @@ struct SlotWrapper : Object {
     Ref<Type> owner;
 };
 
+// An __init__ that is a slot wrapper. Lib takes the type of slot wrappers from object.__init__.
+using Initializer = Result<void> (*)(Thread&, Value self, Args);
+Ref<SlotWrapper> wrap_initializer(Thread& thread, Type& owner, Initializer initializer);
+
 struct BoundSlotWrapper : Object {
     static constexpr Kind builtin = Kind::BoundSlotWrapper;
     BoundSlotWrapper(Ref<SlotWrapper> unbound, Owned receiver)
@@ -65,6 +75,8 @@ struct BoundSlotWrapper : Object {
 
 // The first of an object's fields, wherever its layout puts them.
 Owned* fields_of(Object& object);
+// A new dict of an object's own attributes. Unlike instance_dict(), it leaves them inline.
+Result<Ref<Dict>> copy_attributes(Thread& thread, Value object);
 // Replaces an object's __dict__. Null leaves it with no attributes.
 Result<void> replace_instance_dict(Thread& thread, Object& object, Dict* dict);
 // Makes a types.SimpleNamespace, to be filled in with set_attr().

@@ -25,6 +25,7 @@ struct CollectorControls {
     int thresholds[generation_count] = {2000, 10, 10};
     int debug = 0;
     Totals totals[generation_count];
+    int runs_since[generation_count]{};  // Collections of the generation below each, since its own.
     Ref<List> callbacks;  // gc.callbacks and gc.garbage. Null until that module is imported.
     Ref<List> garbage;
 };

@@ -1,1 +1,1 @@
-core_sources += files()
+core_sources += files('collector.cpp', 'destroy.cpp', 'pages.cpp', 'weakref.cpp')

@@ -1,0 +1,126 @@
+// What happens when a count reaches zero: the finalizer, then weak callbacks, then the release of what was owned.
+#include "heap/destroy.h"
+
+#include "heap/pages.h"
+#include "pycore/classes.h"
+#include "pycore/exception.h"
+#include "pycore/sequence.h"
+#include "pycore/str.h"
+
+namespace pycore {
+namespace {
+
+// Objects nested deeper than this wait until the outermost one is gone, which bounds the use of the C stack.
+constexpr int deepest_nesting = 100;
+
+struct Nesting {
+    int depth;
+    std::vector<Object*>* waiting;
+};
+[[gnu::tls_model("initial-exec")]] constinit thread_local Nesting nesting{};
+
+// A plain loop will do: nothing can reach an object that is being taken apart.
+PYCORE_INLINE void release_all(const Owned* values, size_t count) {
+    for (const Owned* end = values + count; values != end; ++values)
+        release(values->get());
+}
+
+// Gives false if the finalizer stored a new reference.
+[[gnu::noinline]] bool say_farewell(Object& object) {
+    Thread& thread = Thread::current();
+    object.refcount = 1;
+    finalize_once(thread, object);
+    if (--object.refcount != 0)
+        return false;
+    if (object.flags & ObjectHeader::weakly_referenced) {
+        std::vector<Ref<WeakRef>> to_call;
+        clear_weak_references(thread, object, &to_call);
+        if (!to_call.empty())
+            run_weak_callbacks(thread, std::move(to_call));
+    }
+    return true;
+}
+
+PYCORE_INLINE void dismantle(Object& object) {
+    if (object.shape->type->slots.finalize || (object.flags & ObjectHeader::weakly_referenced)) [[unlikely]] {
+        if (!say_farewell(object))
+            return;
+    }
+    const Shape& shape = *object.shape;
+    if (object.kind == Kind::Object)
+        release_all(&field_at(object, sizeof(Object)), shape.field_count);
+    else if (object.exact_kind == Kind::Tuple)
+        release_all(static_cast<Tuple&>(object).items(), static_cast<Tuple&>(object).size);
+    else
+        take_apart(object);
+    free_object(object, shape);
+    if (shape.owns_type)
+        release(*shape.type);
+}
+
+[[gnu::cold, gnu::noinline]] void postpone(Object& object) {
+    if (!nesting.waiting)
+        nesting.waiting = new std::vector<Object*>;
+    nesting.waiting->push_back(&object);
+}
+
+[[gnu::cold, gnu::noinline]] void dismantle_waiting() {
+    while (!nesting.waiting->empty()) {
+        Object& object = *nesting.waiting->back();
+        nesting.waiting->pop_back();
+        dismantle(object);
+    }
+    delete std::exchange(nesting.waiting, nullptr);
+}
+
+[[gnu::noinline]] void destroy_container(Object& object) {
+    int depth = nesting.depth;
+    if (depth >= deepest_nesting) [[unlikely]]
+        return postpone(object);
+    nesting.depth = depth + 1;
+    dismantle(object);
+    if (nesting.waiting && depth == 0) [[unlikely]]
+        dismantle_waiting();
+    nesting.depth = depth;
+}
+
+[[gnu::noinline]] void destroy_interned(Str& text) {
+    forget_interned(text);
+    free_object(text, *text.shape);
+}
+
+constexpr uint64_t bit(Kind kind) { return uint64_t{1} << static_cast<unsigned>(kind); }
+// These own nothing, and have neither finalizers nor weak references.
+constexpr uint64_t leaf_kinds = bit(Kind::Int) | bit(Kind::Float) | bit(Kind::Complex) | bit(Kind::Str) |
+                                bit(Kind::Bytes) | bit(Kind::RangeIterator);
+
+}  // namespace
+
+void destroy(Object& object) {
+    if (!(bit(object.exact_kind) & leaf_kinds))
+        return destroy_container(object);
+    if (object.exact_kind == Kind::Str && static_cast<Str&>(object).is_interned()) [[unlikely]]
+        return destroy_interned(static_cast<Str&>(object));
+    free_object(object, *object.shape);
+}
+
+void take_apart(Object& object) {
+    const Shape& shape = *object.shape;
+    if (shape.field_count != 0)
+        release_all(fields_of(object), shape.field_count);
+    if (auto destruct = shape.type->layout->destruct)
+        destruct(object);
+}
+
+void finalize_once(Thread& thread, Object& object) {
+    auto finalize = object.shape->type->slots.finalize;
+    if (!finalize || (object.flags & ObjectHeader::finalized) || thread.heap.state->is_closing)
+        return;
+    object.flags |= ObjectHeader::finalized;
+    Ref<Exception> pending = std::move(thread.exception);
+    if (finalize(thread, object).failed())
+        report_unraisable(thread, object);
+    thread.exception = std::move(pending);
+}
+
+}  // namespace pycore

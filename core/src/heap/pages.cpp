@@ -1,0 +1,434 @@
+#include "heap/pages.h"
+
+#include <malloc.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "objects/bootstrap.h"
+#include "pycore/allocation.h"
+
+namespace pycore {
+namespace {
+
+constexpr size_t megabyte = size_t{1} << 20;
+constexpr size_t reserve_size = 16 * megabyte;
+constexpr size_t system_page_size = 4096;
+// Small programs stay small. Larger ones take far fewer page faults with huge pages.
+constexpr size_t arenas_before_huge_pages = 2;
+constexpr size_t unused_bytes_kept = 32 * megabyte;
+constexpr size_t bulk_between_runs = 64 * megabyte;
+// The sanitizer aborts on a request that malloc would merely refuse.
+constexpr size_t largest_request = uses_pages ? PTRDIFF_MAX / 2 : 4096 * megabyte;
+
+void* map_memory(size_t size, int protection) {
+    void* memory = mmap(nullptr, size, protection, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return memory == MAP_FAILED ? nullptr : memory;
+}
+
+// Lets an allocation that cannot fail go on, until the next safe point raises MemoryError.
+[[gnu::cold]] void draw_on_reserve(Thread& thread) {
+    void* reserve = std::exchange(thread.heap.state->reserve, nullptr);
+    if (!reserve) {
+        std::fputs("pycore: out of memory\n", stderr);
+        std::_Exit(1);
+    }
+    munmap(reserve, reserve_size);
+    thread.interrupt(MemoryExhausted);
+}
+
+void release_empty_arenas(HeapState& heap) {
+    std::erase_if(heap.arenas, [&](const std::unique_ptr<Arena>& arena) {
+        if (arena->pages_in_use != 0)
+            return false;
+        for (size_t number = 0; number < arena->pages_begun; ++number)
+            arena->page(number).unlink();
+        heap.unused_page_count -= arena->pages_begun;
+        munmap(arena->memory, Arena::size);
+        return true;
+    });
+    heap.empty_arena_count = 0;
+}
+
+bool restore_reserve(HeapState& heap) {
+    if (!heap.reserve)
+        heap.reserve = map_memory(reserve_size, PROT_NONE);
+    return heap.reserve != nullptr;
+}
+
+bool add_arena(HeapState& heap) {
+    auto* mapped = static_cast<std::byte*>(map_memory(2 * Arena::size, PROT_READ | PROT_WRITE));
+    if (!mapped)
+        return false;
+    size_t lead = -reinterpret_cast<uintptr_t>(mapped) % Arena::size;
+    if (lead != 0)
+        munmap(mapped, lead);
+    munmap(mapped + lead + Arena::size, Arena::size - lead);
+    if (heap.arenas.size() >= arenas_before_huge_pages)
+        madvise(mapped + lead, Arena::size, MADV_HUGEPAGE);
+    heap.arenas.push_back(std::make_unique<Arena>(Arena{.heap = &heap, .memory = mapped + lead}));
+    ++heap.empty_arena_count;
+    return true;
+}
+
+Page& take_unused_page(Thread& thread) {
+    HeapState& heap = *thread.heap.state;
+    if (!heap.unused_pages.is_alone()) {
+        auto& page = static_cast<Page&>(*heap.unused_pages.next);
+        page.unlink();
+        --heap.unused_page_count;
+        return page;
+    }
+    if (heap.arenas.empty() || heap.arenas.back()->pages_begun == Arena::page_count) {
+        if (!restore_reserve(heap))
+            thread.interrupt(MemoryExhausted);
+        while (!add_arena(heap))
+            draw_on_reserve(thread);
+    }
+    Arena& arena = *heap.arenas.back();
+    Page& page = *new (&arena.page(arena.pages_begun++)) Page;
+    page.arena = &arena;
+    return page;
+}
+
+void ask_for_collection(Thread& thread) {
+    const HeapState& heap = *thread.heap.state;
+    if (heap.controls.is_enabled && heap.controls.thresholds[0] != 0 && !heap.is_collecting)
+        thread.interrupt(CollectionDue);
+}
+
+void note_traced_growth(Thread& thread, size_t size) {
+    HeapState& heap = *thread.heap.state;
+    heap.traced_bytes += size;
+    if (heap.traced_bytes > heap.schedule.young_limit)
+        ask_for_collection(thread);
+}
+
+void note_bulk(Thread& thread, size_t size) {
+    Schedule& schedule = thread.heap.state->schedule;
+    schedule.bulk_since_run += size;
+    if (schedule.bulk_since_run > bulk_between_runs)
+        ask_for_collection(thread);
+}
+
+Page& start_page(Thread& thread, unsigned size_class) {
+    Page& page = take_unused_page(thread);
+    if (page.arena->pages_in_use++ == 0)
+        --thread.heap.state->empty_arena_count;
+    page.free = nullptr;
+    page.frees_until_notice = 0;
+    page.size_class = static_cast<uint8_t>(size_class);
+    page.block_size = static_cast<uint16_t>(size_class % Heap::classes_per_group * Heap::granule);
+    page.capacity = static_cast<uint16_t>((PageHead::page_size - sizeof(Page)) / page.block_size);
+    page.carved = 0;
+    if (page.is_traced())
+        note_traced_growth(thread, PageHead::page_size);
+    return page;
+}
+
+void retire_page(Page& page) {
+    Arena& arena = *page.arena;
+    HeapState& heap = *arena.heap;
+    if (page.is_traced()) {
+        heap.traced_bytes -= PageHead::page_size;
+        // A heap that shrinks and grows back needs no collection, unless it shrank a long way.
+        Schedule& schedule = heap.schedule;
+        schedule.young_limit = std::min(schedule.young_limit, 2 * heap.traced_bytes + unused_bytes_kept);
+    }
+    page.state = Page::State::Unused;
+    page.unlink();
+    page.insert_after(heap.unused_pages);
+    ++heap.unused_page_count;
+    arena.is_young[arena.number_of(page)] = false;
+    if (--arena.pages_in_use != 0)
+        return;
+    size_t empty_bytes = ++heap.empty_arena_count * Arena::size;
+    bool is_mostly_empty = empty_bytes > unused_bytes_kept && 4 * heap.empty_arena_count > 3 * heap.arenas.size();
+    if (is_mostly_empty || !heap.reserve) {
+        release_empty_arenas(heap);
+        restore_reserve(heap);
+    }
+}
+
+// Links the blocks that start in the next system page, so that a size that is little used touches little memory.
+void carve(Page& page) {
+    size_t start = sizeof(Page) + size_t{page.carved} * page.block_size;
+    size_t room = system_page_size - start % system_page_size;
+    size_t count = std::min<size_t>(std::max<size_t>(room / page.block_size, 1), page.capacity - page.carved);
+    std::byte* first = page.blocks() + size_t{page.carved} * page.block_size;
+    for (size_t position = count; position-- > 0;)
+        page.free = new (first + position * page.block_size) FreeBlock{0, page.free};
+    page.carved += count;
+}
+
+void mark_young(Page& page) { page.arena->is_young[page.arena->number_of(page)] = page.is_traced(); }
+
+[[gnu::noinline]] void* refill_and_allocate(Thread& thread, unsigned size_class) {
+    HeapState& heap = *thread.heap.state;
+    PageHead*& current = thread.heap.current[size_class];
+    if (current != &heap.no_page) {
+        auto& page = static_cast<Page&>(*current);
+        if (page.carved < page.capacity) {
+            carve(page);
+            return thread.heap.try_allocate(size_class);
+        }
+        page.state = Page::State::Full;
+        page.frees_until_notice = page.frees_before_reuse();
+    }
+    Link& partial = heap.partial_pages[size_class];
+    Page& page = partial.is_alone() ? start_page(thread, size_class) : static_cast<Page&>(*partial.next);
+    page.unlink();
+    page.state = Page::State::Current;
+    page.frees_until_notice += Page::current_bias;
+    mark_young(page);
+    if (!page.free)
+        carve(page);
+    current = &page;
+    return thread.heap.try_allocate(size_class);
+}
+
+constexpr bool fits_block(size_t size) { return uses_pages && size <= Heap::largest_block; }
+
+PYCORE_INLINE void* allocate_block(Thread& thread, unsigned size_class) {
+    void* block = thread.heap.try_allocate(size_class);
+    return block ? block : refill_and_allocate(thread, size_class);
+}
+
+// As realloc(), which leaves the memory as it is on failure.
+void* reallocate(Thread& thread, void* memory, size_t size) {
+    if (size > largest_request)
+        return nullptr;
+    if (void* moved = std::realloc(memory, size)) [[likely]]
+        return moved;
+    release_empty_arenas(*thread.heap.state);
+    return std::realloc(memory, size);
+}
+
+// Null if there is no memory.
+void* allocate_large(Thread& thread, size_t size, bool traced) {
+    void* memory =
+        size <= largest_request ? reallocate(thread, nullptr, size + (traced ? sizeof(LargePrefix) : 0)) : nullptr;
+    if (!memory)
+        return nullptr;
+    if (!traced) {
+        note_bulk(thread, size);
+        return memory;
+    }
+    auto& prefix = *new (memory) LargePrefix;
+    prefix.heap = thread.heap.state;
+    prefix.size = size;
+    prefix.insert_after(*prefix.heap->large_objects.previous);
+    note_traced_growth(thread, size);
+    return &prefix.object();
+}
+
+PYCORE_INLINE Object& begin_object(void* memory, const Shape& shape, size_t fields_offset, bool is_large) {
+    auto& object = *static_cast<Object*>(memory);
+    static_cast<ObjectHeader&>(object) = shape.new_header;
+    if (is_large)
+        object.flags |= ObjectHeader::large;
+    std::uninitialized_default_construct_n(&field_at(object, fields_offset), shape.field_count);
+    if (shape.owns_type)
+        retain(*shape.type);
+    return object;
+}
+
+void list_page(Page& page, uint8_t excluded, std::vector<Object*>& objects) {
+    std::byte* end = page.blocks() + size_t{page.carved} * page.block_size;
+    for (std::byte* block = page.blocks(); block != end; block += page.block_size) {
+        auto* object = reinterpret_cast<Object*>(block);
+        if (object->refcount != 0 && !(object->flags & excluded))
+            objects.push_back(object);
+    }
+}
+
+}  // namespace
+
+int32_t Page::blocks_in_use() const {
+    switch (state) {
+    case State::Unused:
+        return 0;
+    case State::Current:
+        return frees_until_notice - current_bias;
+    case State::Full:
+        return capacity - frees_before_reuse() + frees_until_notice;
+    case State::Partial:
+        return frees_until_notice;
+    }
+    __builtin_unreachable();
+}
+
+void notice_page(PageHead& head) {
+    auto& page = static_cast<Page&>(head);
+    if (page.state == Page::State::Partial)
+        return retire_page(page);
+    page.frees_until_notice = page.blocks_in_use();
+    page.state = Page::State::Partial;
+    page.insert_after(*page.arena->heap->partial_pages[page.size_class].previous);
+}
+
+Object& allocate_slowly(Thread& thread, Shape& shape) {
+    if (uses_pages && shape.size_class % Heap::classes_per_group != 0)
+        return begin_object(allocate_block(thread, shape.size_class), shape, shape.fields_offset, false);
+    for (;; draw_on_reserve(thread)) {
+        if (void* memory = allocate_large(thread, shape.instance_size, is_traced(shape)))
+            return begin_object(memory, shape, shape.fields_offset, true);
+    }
+}
+
+Result<Object*> allocate_variable(Thread& thread, Shape& shape, size_t size) {
+    size_t fields_offset = (size + sizeof(Owned) - 1) & ~(sizeof(Owned) - 1);
+    if (shape.field_count != 0 && size <= largest_request) [[unlikely]]
+        size = fields_offset + shape.field_count * sizeof(Owned);
+    if (fits_block(size)) [[likely]] {
+        void* block = allocate_block(thread, Heap::size_class(size, is_traced(shape)));
+        return &begin_object(block, shape, fields_offset, false);
+    }
+    void* memory = allocate_large(thread, size, is_traced(shape));
+    if (!memory)
+        return thread.raise(Exc::MemoryError);
+    return &begin_object(memory, shape, fields_offset, true);
+}
+
+Result<Object*> resize_variable(Thread& thread, Object& object, size_t old_size, size_t new_size) {
+    assert(object.refcount == 1 && !is_traced(*object.shape) && object.shape->field_count == 0);
+    bool is_large = (object.flags & ObjectHeader::large) != 0;
+    if (is_large && !fits_block(new_size)) {
+        bool grows = new_size > old_size;
+        if (grows && malloc_usable_size(&object) >= new_size)
+            return &object;
+        // Small steps get room to spare, which makes a run of them take linear time.
+        size_t size = grows ? std::max(new_size, old_size + old_size / 8) : new_size;
+        if (void* moved = reallocate(thread, &object, size))
+            return static_cast<Object*>(moved);
+        return thread.raise(Exc::MemoryError);
+    }
+    if (!is_large && Heap::size_class(old_size, false) == Heap::size_class(new_size, false))
+        return &object;
+    Object& moved = *TRY(allocate_variable(thread, *object.shape, new_size));
+    uint8_t flags = (object.flags & ~ObjectHeader::large) | (moved.flags & ObjectHeader::large);
+    std::memcpy(static_cast<void*>(&moved), static_cast<void*>(&object), std::min(old_size, new_size));
+    moved.flags = flags;
+    free_object(object, *object.shape);
+    return &moved;
+}
+
+void free_large(Object& object, bool traced) {
+    if (!traced)
+        return std::free(&object);
+    LargePrefix& prefix = LargePrefix::of(object);
+    prefix.heap->traced_bytes -= prefix.size;
+    prefix.unlink();
+    std::free(&prefix);
+}
+
+Result<void*> allocate_storage(Thread& thread, size_t size) {
+    size = std::max<size_t>(size, 1);
+    if (fits_block(size)) [[likely]]
+        return allocate_block(thread, Heap::size_class(size, false));
+    if (void* storage = allocate_large(thread, size, false))
+        return storage;
+    return thread.raise(Exc::MemoryError);
+}
+
+Result<void*> resize_storage(Thread& thread, void* storage, size_t old_size, size_t new_size) {
+    if (!storage)
+        return allocate_storage(thread, new_size);
+    if (!fits_block(old_size) && !fits_block(new_size)) {
+        void* moved = reallocate(thread, storage, std::max<size_t>(new_size, 1));
+        if (!moved)
+            return thread.raise(Exc::MemoryError);
+        note_bulk(thread, new_size - std::min(old_size, new_size));
+        return moved;
+    }
+    void* moved = TRY(allocate_storage(thread, new_size));
+    std::memcpy(moved, storage, std::min(old_size, new_size));
+    free_storage(storage, old_size);
+    return moved;
+}
+
+void free_storage(void* storage, size_t size) {
+    if (!storage)
+        return;
+    if (fits_block(size))
+        free_block(storage);
+    else
+        std::free(storage);
+}
+
+Result<void> check_allocation(Thread& thread, size_t count, size_t item_size) {
+    size_t size = 0;
+    if (__builtin_mul_overflow(count, item_size, &size))
+        return thread.raise(Exc::MemoryError);
+    if (size < megabyte)
+        return {};
+    void* volatile probe = reallocate(thread, nullptr, size);  // Volatile, or the compiler assumes success.
+    if (!probe)
+        return thread.raise(Exc::MemoryError);
+    std::free(probe);
+    return {};
+}
+
+std::vector<Object*> list_traced(HeapState& heap, uint8_t excluded) {
+    bool only_young = (excluded & old_flag) != 0;
+    std::vector<Object*> objects;
+    for (const auto& arena : heap.arenas) {
+        for (size_t number = 0; number < arena->pages_begun; ++number) {
+            if (only_young && !arena->is_young[number])
+                continue;
+            if (Page& page = arena->page(number); page.state != Page::State::Unused && page.is_traced())
+                list_page(page, excluded, objects);
+        }
+    }
+    auto object_at = [](Link* link) -> Object& { return static_cast<LargePrefix*>(link)->object(); };
+    Link* head = &heap.large_objects;
+    Link* before = head;
+    if (only_young) {
+        for (before = head->previous; before != head && !(object_at(before).flags & old_flag);)
+            before = before->previous;
+    }
+    for (Link* link = before->next; link != head; link = link->next) {
+        if (Object& object = object_at(link); object.refcount != 0 && !(object.flags & excluded))
+            objects.push_back(&object);
+    }
+    return objects;
+}
+
+void make_pages_old(Heap& heap) {
+    for (const auto& arena : heap.state->arenas)
+        arena->is_young.fill(false);
+    for (PageHead* current : heap.current) {
+        if (current != &heap.state->no_page)
+            mark_young(static_cast<Page&>(*current));
+    }
+}
+
+Index allocated_block_count(Thread& thread) {
+    Index count = 0;
+    for (const auto& arena : thread.heap.state->arenas) {
+        for (size_t number = 0; number < arena->pages_begun; ++number)
+            count += arena->page(number).blocks_in_use();
+    }
+    return count;
+}
+
+void create_heap(Heap& heap) {
+    heap.state = new HeapState;
+    std::ranges::fill(heap.current, &heap.state->no_page);
+    heap.state->schedule.young_limit = megabyte;
+    heap.state->schedule.full_limit = 8 * megabyte;
+    restore_reserve(*heap.state);
+}
+
+void destroy_heap(Heap& heap) {
+    for (const auto& arena : heap.state->arenas)
+        munmap(arena->memory, Arena::size);
+    if (heap.state->reserve)
+        munmap(heap.state->reserve, reserve_size);
+    delete std::exchange(heap.state, nullptr);
+}
+
+}  // namespace pycore

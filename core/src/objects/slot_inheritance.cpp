@@ -1,0 +1,185 @@
+// Keeps a type's slots and its special methods in step.
+#include <algorithm>
+#include <unordered_set>
+
+#include "objects/special_methods.h"
+#include "objects/type_details.h"
+#include "pycore/attributes.h"
+#include "pycore/classes.h"
+#include "pycore/dict.h"
+#include "pycore/native.h"
+#include "pycore/sequence.h"
+
+namespace pycore {
+namespace {
+
+using Methods = std::span<const SpecialMethod>;
+
+AnySlot slot_of(const Slots& slots, size_t position) { return slot_at(const_cast<Slots&>(slots), position); }
+
+// Calls `action` with each run of the table that shares a slot.
+template <class Action>
+void for_each_slot(Action action) {
+    Methods methods = special_methods();
+    for (size_t start = 0, end = 0; start < methods.size(); start = end) {
+        while (end < methods.size() && methods[end].slot == methods[start].slot)
+            ++end;
+        action(methods.subspan(start, end - start));
+    }
+}
+
+// What a type's attribute is, if it is only the Python face of a native slot.
+struct NativeSlot {
+    const Type* owner = nullptr;
+    size_t position = 0;
+    AnySlot function = nullptr;
+};
+
+NativeSlot native_slot_behind(const Type& type, const SpecialMethod& method, Value attribute) {
+    NativeSlot slot;
+    if (const auto* wrapper = attribute.as_if<SlotWrapper>(); wrapper && wrapper->name() == method.name) {
+        slot = {wrapper->owner.get(), wrapper->method->slot, wrapper->function};
+    } else if (attribute.has_kind(Kind::NativeMethod) && attribute.as<NativeFunction>().def->name() == method.name) {
+        // A native type may list a method beside its slot, for speed.
+        const Type& owner = *attribute.as<NativeFunction>().owner;
+        if (method.adapter.call && slot_of(owner.slots, method.slot))
+            slot = {&owner, method.slot, slot_of(owner.slots, method.slot)};
+    }
+    return slot.owner && type.is_subtype_of(*slot.owner) ? slot : NativeSlot{};
+}
+
+AnySlot derive_slot(Thread& thread, const Type& type, Methods methods) {
+    size_t position = methods[0].slot;
+    AnySlot dispatcher = slot_of(dispatching_slots(), position);
+    AnySlot agreed = nullptr;
+    for (const SpecialMethod& method : methods) {
+        Value attribute = find_in_mro(type, name_of(thread, method));
+        if (!attribute)
+            continue;
+        if (position == PYCORE_SLOT(hash) && attribute.is_none())
+            return reinterpret_cast<AnySlot>(unhashable);
+        if (!method.adapter.call && agreed == reinterpret_cast<AnySlot>(object_get_attr))
+            return reinterpret_cast<AnySlot>(object_get_attr_with_fallback);
+        NativeSlot native = native_slot_behind(type, method, attribute);
+        if (!native.owner)
+            return dispatcher;
+        // A sequence's __add__ fills its `concat`, and leaves the numeric slot empty.
+        if (native.position != position)
+            return slot_of(type.slots, native.position) ? nullptr : dispatcher;
+        if (agreed && agreed != native.function)
+            return dispatcher;
+        agreed = native.function;
+    }
+    return agreed;
+}
+
+// These have no special method of their own.
+void derive_unnamed_slots(Thread& thread, Type& type) {
+    Value power = find_in_mro(type, binary_method_name(thread, BinaryOp::Power));
+    const auto* wrapper = power.as_if<SlotWrapper>();
+    if (wrapper && wrapper->name() == "__pow__" && type.is_subtype_of(*wrapper->owner))
+        type.slots.power_modulo = wrapper->owner->slots.power_modulo;
+    else
+        type.slots.power_modulo = power ? dispatching_slots().power_modulo : nullptr;
+    // What a native base exported, it must release.
+    type.slots.release_buffer = type.base->slots.release_buffer;
+}
+
+// A native type keeps the slots that it was given, and gains those that it has only as methods.
+void fill_slots_from_methods(Thread& thread, Type& type, const Slots& own) {
+    for (const SpecialMethod& method : special_methods()) {
+        AnySlot dispatcher = slot_of(dispatching_slots(), method.slot);
+        Value attribute = type.dict->get_name(name_of(thread, method));
+        if (!attribute || attribute.is<SlotWrapper>() || !dispatcher)
+            continue;
+        if (method.slot == PYCORE_SLOT(hash) && attribute.is_none())
+            type.slots.hash = unhashable;
+        else if (!slot_of(own, method.slot) || !method.adapter.call)
+            slot_at(type.slots, method.slot) = dispatcher;
+    }
+}
+
+Result<void> add_wrappers(Thread& thread, Type& type, const Slots& own) {
+    for (const SpecialMethod& method : special_methods()) {
+        AnySlot function = slot_of(own, method.slot);
+        if (!function || !method.adapter.call)
+            continue;
+        Str& name = name_of(thread, method);
+        if (function == reinterpret_cast<AnySlot>(unhashable)) {
+            TRY(type.dict->set(thread, name, None));
+            continue;
+        }
+        TRY(type.dict->set_default(thread, name, wrap_slot(thread, type, method, function)));
+    }
+    return {};
+}
+
+// Core types may be filled in after their subtypes.
+void pass_down(Type& type, const Slots& before) {
+    for (auto [serial, subtype] : type.details->subclasses) {
+        Slots subtype_before = subtype->slots;
+        for (size_t position = 0; position < slot_count; ++position) {
+            if (position != PYCORE_SLOT(construct) && slot_of(subtype_before, position) == slot_of(before, position))
+                slot_at(subtype->slots, position) = slot_of(type.slots, position);
+        }
+        inherit_flags(*subtype, type);
+        pass_down(*subtype, subtype_before);
+    }
+}
+
+}  // namespace
+
+Result<void> install_slots(Thread& thread, Type& type, Slots own) {
+    if (own.compare && !own.hash && !type.dict->get_name(thread.name<"__hash__">()))
+        own.hash = unhashable;
+    Slots before = type.slots;
+    if (own.next)
+        type.slots.next_pair = nullptr;
+    for (size_t position = 0; position < slot_count; ++position) {
+        if (AnySlot function = slot_of(own, position))
+            slot_at(type.slots, position) = function;
+    }
+    fill_slots_from_methods(thread, type, own);
+    TRY(add_wrappers(thread, type, own));
+    pass_down(type, before);
+    return {};
+}
+
+void derive_slots(Thread& thread, Type& type) {
+    for_each_slot([&](Methods methods) { slot_at(type.slots, methods[0].slot) = derive_slot(thread, type, methods); });
+    derive_unnamed_slots(thread, type);
+    // A custom MRO can leave out object, but callers rely on these.
+    for (size_t position : {PYCORE_SLOT(get_attr), PYCORE_SLOT(set_attr), PYCORE_SLOT(repr), PYCORE_SLOT(str),
+                            PYCORE_SLOT(hash), PYCORE_SLOT(compare)}) {
+        if (!slot_of(type.slots, position))
+            slot_at(type.slots, position) = slot_of(dispatching_slots(), position);
+    }
+}
+
+bool is_special_method_name(const Str& name) {
+    if (!name.is_ascii() || !name.bytes().starts_with("__"))
+        return false;
+    return std::ranges::find(special_methods(), name.bytes(), &SpecialMethod::name) != special_methods().end();
+}
+
+void refresh_slots(Thread& thread, Type& type, const Str& name) {
+    std::unordered_set<Type*> seen;
+    for (std::vector<Type*> pending{&type}; !pending.empty();) {
+        Type& next = *pending.back();
+        pending.pop_back();
+        if (next.has(IsClass)) {
+            derive_slots(thread, next);
+        } else {
+            for_each_slot([&](Methods methods) {
+                if (std::ranges::find(methods, name.bytes(), &SpecialMethod::name) != methods.end())
+                    slot_at(next.slots, methods[0].slot) = derive_slot(thread, next, methods);
+            });
+        }
+        for (auto [serial, subclass] : next.details->subclasses) {
+            if (!subclass->dict->get_name(name) && seen.insert(subclass).second)
+                pending.push_back(subclass);
+        }
+    }
+}
+
+}  // namespace pycore

@@ -1,0 +1,49 @@
+// Slots and special methods, each derived from the other through one table.
+#pragma once
+
+#include "pycore/type.h"
+
+namespace pycore {
+
+using AnySlot = void (*)();
+
+struct SlotWrapper;
+
+struct SpecialMethod {
+    static constexpr uint8_t any_count = 255;
+
+    // How a Python call reaches a native slot.
+    struct Adapter {
+        Result<Owned> (*call)(Thread&, const SlotWrapper&, Value self, Args);
+        const char* parameters;
+        uint8_t fewest;
+        uint8_t most;
+    };
+
+    std::string_view name;
+    size_t slot;  // A position in Slots. Entries that share one are adjacent.
+    Adapter adapter;
+    const char* doc;
+};
+
+std::span<const SpecialMethod> special_methods();
+Str& name_of(Thread& thread, const SpecialMethod& method);
+Ref<SlotWrapper> wrap_slot(Thread& thread, Type& owner, const SpecialMethod& method, AnySlot function);
+
+inline constexpr size_t slot_count = sizeof(Slots) / sizeof(AnySlot);
+inline AnySlot& slot_at(Slots& slots, size_t position) { return reinterpret_cast<AnySlot*>(&slots)[position]; }
+
+#define PYCORE_SLOT(member) (offsetof(Slots, member) / sizeof(AnySlot))
+
+// The slots that call a class's special methods. Null where a class can only inherit.
+const Slots& dispatching_slots();
+
+// Gives a native type its own slots, on top of those that it inherited, and a special method for each.
+Result<void> install_slots(Thread& thread, Type& type, Slots own);
+// Points every slot of a class at what its MRO defines.
+void derive_slots(Thread& thread, Type& type);
+bool is_special_method_name(const Str& name);
+// Follows a change to one attribute, in a type and all that inherit it.
+void refresh_slots(Thread& thread, Type& type, const Str& name);
+
+}  // namespace pycore

@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': '_abc', 'sources': files('abc.cpp')}

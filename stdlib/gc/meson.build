@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': 'gc', 'sources': files('gc.cpp')}

@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': '_weakref', 'sources': files('module.cpp', 'proxy.cpp')}
