@@ -11,6 +11,7 @@
 #include "pycore/exception.h"
 #include "pycore/frame.h"
 #include "pycore/operations.h"
+#include "pycore/unicode.h"
 
 namespace pycore {
 namespace {
@@ -37,7 +38,7 @@ Ref<Str> mangle(Thread& thread, const Str& class_name, const Str& name) {
 Result<void> read_slot(Thread& thread, const Str& class_name, const Type& base, Value entry, Additions& additions) {
     if (!entry.is<Str>())
         return thread.raise(Exc::TypeError, "__slots__ items must be strings, not '{}'", TypeName{entry});
-    if (TRY(call(thread, thread.type<Str>().lookup(thread, thread.name<"isidentifier">()), entry)) != True)
+    if (!unicode::is_identifier(entry.as<Str>()))
         return thread.raise(Exc::TypeError, "__slots__ must be identifiers");
     if (entry.as<Str>().equals("__dict__")) {
         if (base.has(HasDict) || std::exchange(additions.dict, true))
