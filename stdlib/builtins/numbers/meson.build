@@ -1,1 +1,1 @@
-builtins_sources += files()
+builtins_sources += files('complex.cpp', 'float.cpp', 'float_hex.cpp', 'int.cpp', 'numbers.cpp')

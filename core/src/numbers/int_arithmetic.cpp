@@ -1,0 +1,382 @@
+// The operators on ints. Magnitudes of up to two limbs are computed in registers, and larger ones by GMP.
+#include <algorithm>
+#include <cmath>
+
+#include "numbers/int_builder.h"
+#include "pycore/sequence.h"
+
+namespace pycore {
+namespace {
+
+constexpr unsigned double_limb_bits = 2 * limb_bits;
+
+DoubleLimb low_magnitude(const IntView& number) { return DoubleLimb{number.limb(1)} << limb_bits | number.limb(0); }
+bool both_narrow(const IntView& left, const IntView& right) { return left.size <= 2 && right.size <= 2; }
+
+Result<Owned> with_sign(Thread& thread, const IntView& number, bool negative) {
+    return int_from_limbs(thread, {number.limbs, number.size}, negative);
+}
+
+int compare_magnitudes(const IntView& left, const IntView& right) {
+    if (left.size != right.size)
+        return left.size < right.size ? -1 : 1;
+    return mpn_cmp(left.limbs, right.limbs, static_cast<mp_size_t>(left.size));
+}
+
+// Subtraction passes the opposite of the right operand's sign.
+Result<Owned> add(Thread& thread, const IntView& left, const IntView& right, bool right_negative) {
+    bool same_sign = left.negative == right_negative;
+    if (both_narrow(left, right)) {
+        DoubleLimb first = low_magnitude(left), second = low_magnitude(right);
+        if (!same_sign)
+            return first >= second ? int_from_magnitude(thread, first - second, left.negative)
+                                   : int_from_magnitude(thread, second - first, right_negative);
+        if (DoubleLimb sum; !__builtin_add_overflow(first, second, &sum))
+            return int_from_magnitude(thread, sum, left.negative);
+    }
+    bool left_is_larger = compare_magnitudes(left, right) >= 0;
+    const IntView& larger = left_is_larger ? left : right;
+    const IntView& smaller = left_is_larger ? right : left;
+    IntBuilder sum{thread};
+    Limb* limbs = TRY(sum.reserve(larger.size + 1));
+    limbs[larger.size] = same_sign ? mpn_add(limbs, larger.limbs, larger.size, smaller.limbs, smaller.size)
+                                   : mpn_sub(limbs, larger.limbs, larger.size, smaller.limbs, smaller.size);
+    return sum.finish(left_is_larger ? left.negative : right_negative);
+}
+
+Result<Owned> multiply(Thread& thread, const IntView& left, const IntView& right) {
+    bool negative = left.negative != right.negative;
+    if (DoubleLimb product;
+        both_narrow(left, right) && !__builtin_mul_overflow(low_magnitude(left), low_magnitude(right), &product))
+        return int_from_magnitude(thread, product, negative);
+    const IntView& longer = left.size >= right.size ? left : right;
+    const IntView& shorter = left.size >= right.size ? right : left;
+    if (shorter.size == 0)
+        return Value::small_int(0);
+    IntBuilder product{thread};
+    Limb* limbs = TRY(product.reserve(left.size + right.size));
+    if (shorter.size == 1) {
+        limbs[longer.size] = mpn_mul_1(limbs, longer.limbs, longer.size, shorter.limbs[0]);
+        return product.finish(negative);
+    }
+    TRY(check_scratch(thread, left.size + right.size));
+    if (left.limbs == right.limbs)
+        mpn_sqr(limbs, left.limbs, left.size);
+    else
+        mpn_mul(limbs, longer.limbs, longer.size, shorter.limbs, shorter.size);
+    return product.finish(negative);
+}
+
+void divide_narrow(Thread& thread, const IntView& left, const IntView& right, Owned* quotient, Owned* remainder) {
+    DoubleLimb dividend = low_magnitude(left), divisor = low_magnitude(right);
+    DoubleLimb whole = left.size <= 1 && right.size == 1 ? left.limb(0) / right.limbs[0] : dividend / divisor;
+    DoubleLimb rest = dividend - whole * divisor;
+    bool negative = left.negative != right.negative;
+    if (negative && rest != 0) {
+        ++whole;
+        rest = divisor - rest;
+    }
+    if (quotient)
+        *quotient = int_from_magnitude(thread, whole, negative);
+    if (remainder)
+        *remainder = int_from_magnitude(thread, rest, right.negative);
+}
+
+// Rounds towards minus infinity. Either result may be null. The divisor is not zero.
+Result<void> divide(Thread& thread, const IntView& left, const IntView& right, Owned* quotient, Owned* remainder) {
+    if (both_narrow(left, right)) {
+        divide_narrow(thread, left, right, quotient, remainder);
+        return {};
+    }
+    bool negative = left.negative != right.negative;
+    if (!quotient && right.size == 1) {
+        Limb rest = mpn_mod_1(left.limbs, left.size, right.limbs[0]);
+        *remainder = int_from_magnitude(thread, negative && rest ? right.limbs[0] - rest : rest, right.negative);
+        return {};
+    }
+
+    size_t whole_size = left.size >= right.size ? left.size - right.size + 1 : 0;
+    IntBuilder whole{thread}, rest{thread};
+    Limb* whole_limbs = TRY(whole.reserve(whole_size + 1));
+    Limb* rest_limbs = TRY(rest.reserve(right.size));
+    whole_limbs[whole_size] = 0;
+    if (whole_size == 0) {
+        std::fill(std::copy_n(left.limbs, left.size, rest_limbs), rest_limbs + right.size, 0);
+    } else {
+        TRY(check_scratch(thread, left.size));
+        mpn_tdiv_qr(whole_limbs, rest_limbs, 0, left.limbs, left.size, right.limbs, right.size);
+    }
+    if (negative && !mpn_zero_p(rest_limbs, right.size)) {
+        mpn_add_1(whole_limbs, whole_limbs, whole_size + 1, 1);
+        mpn_sub_n(rest_limbs, right.limbs, rest_limbs, right.size);
+    }
+    if (quotient)
+        *quotient = TRY(whole.finish(negative));
+    if (remainder)
+        *remainder = TRY(rest.finish(right.negative));
+    return {};
+}
+
+Result<Owned> shift_left(Thread& thread, const IntView& number, uint64_t count, bool negative) {
+    if (number.size == 0)
+        return Value::small_int(0);
+    if (count < double_limb_bits && number.bit_length() + count <= double_limb_bits)
+        return int_from_magnitude(thread, low_magnitude(number) << count, negative);
+    size_t whole_limbs = count / limb_bits;
+    IntBuilder shifted{thread};
+    Limb* limbs = TRY(shifted.reserve(number.size + whole_limbs + 1));
+    limbs = std::fill_n(limbs, whole_limbs, 0);
+    if (count % limb_bits == 0)
+        *std::copy_n(number.limbs, number.size, limbs) = 0;
+    else
+        limbs[number.size] = mpn_lshift(limbs, number.limbs, number.size, count % limb_bits);
+    return shifted.finish(negative);
+}
+
+Result<Owned> shift_right(Thread& thread, const IntView& number, uint64_t count) {
+    if (count >= number.bit_length())
+        return Value::small_int(number.negative ? -1 : 0);
+    if (number.size <= 2) {
+        DoubleLimb magnitude = low_magnitude(number);
+        return int_from_magnitude(thread, ((magnitude - number.negative) >> count) + number.negative, number.negative);
+    }
+    size_t dropped = count / limb_bits, size = number.size - dropped;
+    IntBuilder shifted{thread};
+    Limb* limbs = TRY(shifted.reserve(size + 1));
+    limbs[size] = 0;
+    if (count % limb_bits == 0)
+        std::copy_n(number.limbs + dropped, size, limbs);
+    else
+        mpn_rshift(limbs, number.limbs + dropped, size, count % limb_bits);
+    if (number.negative && mpn_scan1(number.limbs, 0) < count)
+        mpn_add_1(limbs, limbs, size + 1, 1);
+    return shifted.finish(number.negative);
+}
+
+Result<Owned> shift(Thread& thread, BinaryOp op, const IntView& number, const IntView& count) {
+    if (count.negative)
+        return thread.raise(Exc::ValueError, "negative shift count");
+    if (op == BinaryOp::ShiftRight)
+        return shift_right(thread, number, count.size > 1 ? UINT64_MAX : count.limb(0));
+    if (count.size > 1 && number.size > 0)
+        return thread.raise(Exc::OverflowError, "too many digits in integer");
+    return shift_left(thread, number, count.limb(0), number.negative);
+}
+
+template <class Bits>
+Bits combine_bits(BinaryOp op, Bits left, Bits right) {
+    return op == BinaryOp::And ? left & right : op == BinaryOp::Or ? left | right : left ^ right;
+}
+
+// Converts between a magnitude and two's complement, a limb at a time from the lowest.
+class Complementer {
+public:
+    explicit Complementer(bool negative) : flip_{negative ? ~Limb{0} : 0}, carry_{negative} {}
+    Limb operator()(Limb limb) {
+        carry_ = __builtin_add_overflow(limb ^ flip_, Limb{carry_}, &limb);
+        return limb;
+    }
+
+private:
+    Limb flip_;
+    bool carry_;
+};
+
+Result<Owned> bitwise(Thread& thread, BinaryOp op, const IntView& left, const IntView& right) {
+    size_t size = std::max(left.size, right.size);
+    if (op == BinaryOp::And && !left.negative)
+        size = left.size;
+    if (op == BinaryOp::And && !right.negative)
+        size = std::min(size, right.size);
+    if (size <= 2 && !left.negative && !right.negative)
+        return int_from_magnitude(thread, combine_bits(op, low_magnitude(left), low_magnitude(right)), false);
+
+    bool negative = combine_bits<int>(op, left.negative, right.negative);
+    Complementer left_bits{left.negative}, right_bits{right.negative}, magnitude{negative};
+    IntBuilder result{thread};
+    Limb* limbs = TRY(result.reserve(size + 1));
+    for (size_t at = 0; at <= size; ++at)
+        limbs[at] = magnitude(combine_bits(op, left_bits(left.limb(at)), right_bits(right.limb(at))));
+    return result.finish(negative);
+}
+
+Result<Owned> true_divide(Thread& thread, const IntView& left, const IntView& right) {
+    constexpr uint64_t exact_bits = 53;
+    constexpr int64_t quotient_bits = 60;
+    constexpr int64_t beyond_any_double = 1100;
+    if (right.size == 0)
+        return thread.raise(Exc::ZeroDivisionError, "division by zero");
+    double sign = left.negative != right.negative ? -1 : 1;
+    if (left.bit_length() <= exact_bits && right.bit_length() <= exact_bits)
+        return make_float(thread, sign * static_cast<double>(left.limb(0)) / static_cast<double>(right.limb(0)));
+
+    auto excess = static_cast<int64_t>(left.bit_length() - right.bit_length());
+    double magnitude = excess < 0 ? 0 : HUGE_VAL;
+    if (std::abs(excess) < beyond_any_double) {
+        int64_t scale = excess - quotient_bits;
+        Owned dividend = TRY(shift_left(thread, left, std::max<int64_t>(-scale, 0), false));
+        Owned divisor = TRY(shift_left(thread, right, std::max<int64_t>(scale, 0), false));
+        Owned quotient, remainder;
+        TRY(divide(thread, IntView{dividend}, IntView{divisor}, &quotient, &remainder));
+        magnitude = round_to_double(int_low_bits(quotient), scale, int_sign(remainder) != 0);
+    }
+    if (std::isinf(magnitude))
+        return thread.raise(Exc::OverflowError, "integer division result too large for a float");
+    return make_float(thread, sign * magnitude);
+}
+
+// A GMP integer that borrows an int's limbs.
+struct GmpView {
+    explicit GmpView(const IntView& number) {
+        auto size = static_cast<mp_size_t>(number.size);
+        mpz_roinit_n(value, number.limbs, number.negative ? -size : size);
+    }
+    mpz_t value;
+};
+
+struct GmpResult {
+    GmpResult() { mpz_init(value); }
+    GmpResult(const GmpResult&) = delete;
+    ~GmpResult() { mpz_clear(value); }
+    Result<Owned> to_int(Thread& thread) const {
+        return int_from_limbs(thread, {mpz_limbs_read(value), mpz_size(value)}, mpz_sgn(value) < 0);
+    }
+    mpz_t value;
+};
+
+Result<Owned> raise_to_power(Thread& thread, const IntView& base, const IntView& exponent) {
+    bool negative = base.negative && exponent.limb(0) % 2 == 1;
+    if (exponent.size == 0 || base.bit_length() <= 1)
+        return int_from_magnitude(thread, exponent.size == 0 || base.size > 0, negative);
+    uint64_t count = exponent.limbs[0], most_bits;
+    if (exponent.size > 1 || __builtin_mul_overflow(base.bit_length(), count, &most_bits))
+        return thread.raise(Exc::MemoryError);
+    if (most_bits <= double_limb_bits) {
+        DoubleLimb result = 1;
+        for (DoubleLimb square = low_magnitude(base); count > 0; count /= 2, square *= square)
+            result *= count % 2 ? square : 1;
+        return int_from_magnitude(thread, result, negative);
+    }
+    if (count == 2)
+        return multiply(thread, base, base);
+    if (base.size == 1 && base.limbs[0] == 2)
+        return shift_left(thread, base, count - 1, negative);
+    TRY(check_scratch(thread, most_bits / limb_bits + limb_bits));
+    GmpResult result;
+    mpz_pow_ui(result.value, GmpView{base}.value, count);
+    return result.to_int(thread);
+}
+
+Limb power_modulo_limb(Limb base, Limb exponent, Limb modulus) {
+    auto times = [modulus](Limb left, Limb right) -> Limb {
+        return modulus <= UINT32_MAX ? left * right % modulus : DoubleLimb{left} * right % modulus;
+    };
+    Limb result = 1 % modulus;
+    for (base %= modulus; exponent > 0; exponent /= 2, base = times(base, base)) {
+        if (exponent % 2)
+            result = times(result, base);
+    }
+    return result;
+}
+
+}  // namespace
+
+Result<void> int_divmod(Thread& thread, Value dividend, Value divisor, Owned& quotient, Owned& remainder) {
+    if (int_sign(divisor) == 0)
+        return thread.raise(Exc::ZeroDivisionError, "integer division or modulo by zero");
+    return divide(thread, IntView{dividend}, IntView{divisor}, &quotient, &remainder);
+}
+
+Result<Owned> int_binary(Thread& thread, BinaryOp op, Value left_value, Value right_value) {
+    IntView left{left_value}, right{right_value};
+    Owned quotient, remainder;
+    switch (op) {
+    case BinaryOp::Add:
+        return add(thread, left, right, right.negative);
+    case BinaryOp::Subtract:
+        return add(thread, left, right, !right.negative);
+    case BinaryOp::Multiply:
+        return multiply(thread, left, right);
+    case BinaryOp::TrueDivide:
+        return true_divide(thread, left, right);
+    case BinaryOp::FloorDivide:
+        if (right.size == 0)
+            return thread.raise(Exc::ZeroDivisionError, "integer division or modulo by zero");
+        TRY(divide(thread, left, right, &quotient, nullptr));
+        return quotient;
+    case BinaryOp::Modulo:
+        if (right.size == 0)
+            return thread.raise(Exc::ZeroDivisionError, "integer modulo by zero");
+        TRY(divide(thread, left, right, nullptr, &remainder));
+        return remainder;
+    case BinaryOp::DivMod:
+        TRY(int_divmod(thread, left_value, right_value, quotient, remainder));
+        return Tuple::of(thread, {quotient, remainder});
+    case BinaryOp::Power:
+        if (right.negative) {
+            double base = TRY(int_to_double(thread, left_value));
+            return float_binary(thread, op, base, TRY(int_to_double(thread, right_value)));
+        }
+        return raise_to_power(thread, left, right);
+    case BinaryOp::ShiftLeft:
+    case BinaryOp::ShiftRight:
+        return shift(thread, op, left, right);
+    case BinaryOp::And:
+    case BinaryOp::Or:
+    case BinaryOp::Xor:
+        if (left_value.is_bool() && right_value.is_bool())
+            return Value::boolean(combine_bits(op, left.size, right.size) != 0);
+        return bitwise(thread, op, left, right);
+    default:
+        return NotImplemented;
+    }
+}
+
+Result<Owned> int_unary(Thread& thread, UnaryOp op, Value operand) {
+    IntView number{operand};
+    if (op == UnaryOp::Invert)
+        return add(thread, IntView{Value::small_int(-1)}, number, !number.negative);
+    bool negative = op == UnaryOp::Negative ? !number.negative : op == UnaryOp::Positive && number.negative;
+    if (negative == number.negative && is_exact_int(operand))
+        return operand;
+    return with_sign(thread, number, negative);
+}
+
+Result<Owned> int_power_modulo(Thread& thread, Value base_value, Value exponent_value, Value modulus_value) {
+    IntView base{base_value}, exponent{exponent_value}, modulus{modulus_value};
+    if (modulus.size == 0)
+        return thread.raise(Exc::ValueError, "pow() 3rd argument cannot be 0");
+    if (modulus.bit_length() == 1)
+        return Value::small_int(0);
+    if (std::max({base.size, exponent.size, modulus.size}) == 1 && !base.negative && !exponent.negative &&
+        !modulus.negative)
+        return make_int(thread, power_modulo_limb(base.limb(0), exponent.limb(0), modulus.limb(0)));
+
+    constexpr size_t table_entries = 64;  // GMP keeps a table of powers.
+    TRY(check_scratch(thread, std::max(base.size, modulus.size * table_entries)));
+    GmpView gmp_base{base}, gmp_modulus{modulus};
+    GmpResult result;
+    if (exponent.negative && !mpz_invert(result.value, gmp_base.value, gmp_modulus.value))
+        return thread.raise(Exc::ValueError, "base is not invertible for the given modulus");
+    mpz_powm(result.value, gmp_base.value, GmpView{exponent}.value, gmp_modulus.value);
+    if (modulus.negative && mpz_sgn(result.value) != 0)
+        mpz_add(result.value, result.value, gmp_modulus.value);
+    return result.to_int(thread);
+}
+
+int int_compare(Value left_value, Value right_value) {
+    IntView left{left_value}, right{right_value};
+    if (left.negative != right.negative)
+        return left.negative ? -1 : 1;
+    int order = compare_magnitudes(left, right);
+    return left.negative ? -order : order;
+}
+
+int int_sign(Value number) {
+    IntView view{number};
+    return view.negative ? -1 : view.size > 0;
+}
+
+uint64_t int_bit_length(Value number) { return IntView{number}.bit_length(); }
+
+}  // namespace pycore

@@ -1,0 +1,109 @@
+// str.format() and str.format_map().
+#include "formatting.h"
+#include "specification.h"
+
+namespace pycore::builtins {
+namespace {
+
+class Formatter {
+public:
+    // With a mapping, names are looked up in it and there are no positional arguments.
+    Formatter(Thread& thread, Args args, Value mapping = {}) : thread_{thread}, args_{args}, mapping_{mapping} {}
+
+    Result<Ref<Str>> expand(Cursor format, int depth = 0) {
+        constexpr int deepest = 1;
+        if (depth > deepest)
+            return thread_.raise(Exc::ValueError, "Max string recursion exceeded");
+        StrBuilder output{thread_};
+        for (Markup markup; !format.is_empty();) {
+            TRY(take_markup(thread_, format, markup));
+            if (!markup.literal.is_empty())
+                TRY(output.append(*format.text, markup.literal.start, markup.literal.stop));
+            if (markup.has_field)
+                TRY(append_field(output, markup, depth));
+        }
+        return output.finish();
+    }
+
+private:
+    enum class Numbering : uint8_t { Undecided, Automatic, Manual };
+
+    Result<void> append_field(StrBuilder& output, const Markup& markup, int depth) {
+        Cursor name = markup.name;
+        Owned value = TRY(argument(take_argument_name(name)));
+        while (!name.is_empty()) {
+            Accessor accessor = TRY(take_accessor(thread_, name));
+            value = TRY(accessor.is_attribute ? get_attr(thread_, value, *intern(thread_, accessor.key.as<Str>()))
+                                              : get_item(thread_, value, accessor.key));
+        }
+        if (markup.conversion)
+            value = TRY(converted(value, markup.conversion));
+        if (!markup.spec_has_fields)
+            return append_formatted(thread_, output, value, markup.spec);
+        Ref<Str> spec = TRY(expand(markup.spec, depth + 1));
+        return append_formatted(thread_, output, value, *spec);
+    }
+
+    Result<Ref<Str>> converted(Value value, CodePoint conversion) {
+        switch (conversion) {
+        case 'r':
+            return repr(thread_, value);
+        case 's':
+            return to_str(thread_, value);
+        case 'a':
+            return ascii_repr(thread_, value);
+        default:
+            return thread_.raise(Exc::ValueError, "Unknown conversion specifier {}", show_code(conversion));
+        }
+    }
+
+    Result<Owned> argument(Cursor name) {
+        Index position = name.is_empty() ? next_position_++ : TRY(name.as_number(thread_));
+        if (position < 0)
+            return keyword_argument(*TRY(name.to_str(thread_)));
+        Numbering used = name.is_empty() ? Numbering::Automatic : Numbering::Manual;
+        if (numbering_ != Numbering::Undecided && numbering_ != used)
+            return thread_.raise(Exc::ValueError,
+                                 used == Numbering::Automatic
+                                     ? "cannot switch from manual field specification to automatic field numbering"
+                                     : "cannot switch from automatic field numbering to manual field specification");
+        numbering_ = used;
+        if (mapping_)
+            return thread_.raise(Exc::ValueError, "Format string contains positional fields");
+        if (static_cast<size_t>(position) >= args_.count)
+            return thread_.raise(Exc::IndexError, "Replacement index {} out of range for positional args tuple",
+                                 position);
+        return args_[position];
+    }
+
+    Result<Owned> keyword_argument(const Str& name) {
+        constexpr size_t most_searched = 32;
+        size_t count = args_.keyword_count();
+        if (count > most_searched && !keywords_)
+            keywords_ = TRY(keywords_to_dict(thread_, args_));
+        if (mapping_ || keywords_)
+            return get_item(thread_, mapping_ ? mapping_ : Value{*keywords_}, name);
+        for (size_t at = 0; at < count; ++at) {
+            if (args_.keyword_name(at).equals(name))
+                return args_.keyword_value(at);
+        }
+        return thread_.raise_with(Exc::KeyError, name);
+    }
+
+    Thread& thread_;
+    Args args_;
+    Value mapping_;
+    Ref<Dict> keywords_;
+    Numbering numbering_ = Numbering::Undecided;
+    Index next_position_ = 0;
+};
+
+}  // namespace
+
+Result<Ref<Str>> str_format(Thread& thread, const Str& self, Args args) { return Formatter{thread, args}.expand(self); }
+
+Result<Ref<Str>> str_format_map(Thread& thread, const Str& self, Value mapping) {
+    return Formatter{thread, {}, mapping}.expand(self);
+}
+
+}  // namespace pycore::builtins
