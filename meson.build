@@ -63,10 +63,12 @@ executable('pycore-tools', 'tools/tools_main.cpp', link_with: tools_library, dep
 if get_option('tests')
   gtest = dependency('gtest', main: true, fallback: ['gtest', 'gtest_main_dep'])
   test_args = tools_args + ['-DPYCORE_BUILD_DIR="@0@"'.format(meson.current_build_dir())]
-  test('tools', protocol: 'gtest',
+  test('tools',
     executable('tools-tests', tools_test_sources, link_with: tools_library, dependencies: [gtest, tools_deps],
-      include_directories: 'tools', cpp_args: test_args, override_options: ['optimization=0', 'b_lto=false']))
-  test('units', protocol: 'gtest', timeout: 600,
+      include_directories: 'tools', cpp_args: test_args, override_options: ['optimization=0', 'b_lto=false']),
+    protocol: 'gtest')
+  test('units',
     executable('unit-tests', unit_test_sources, dependencies: [gtest, pycore_dep, gmp],
-      include_directories: 'core/src', cpp_args: test_args, override_options: ['optimization=0', 'b_lto=false']))
+      include_directories: 'core/src', cpp_args: test_args, override_options: ['optimization=0', 'b_lto=false']),
+    protocol: 'gtest', timeout: 600)
 endif

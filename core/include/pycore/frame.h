@@ -62,7 +62,7 @@ struct FrameObject : Object {
     bool owns_frame = false;
     bool traces_lines = true;
     bool traces_opcodes = false;
-    int traced_offset = -1;  // Of the last instruction that a tracer saw.
+    int traced_index = -1;  // Of the last instruction that a tracer saw.
     Ref<FrameObject> final_back;
     Owned trace_function;
     Ref<Dict> extra_locals;  // Names written through f_locals that are not the code's.

@@ -1,1 +1,16 @@
-core_sources += files()
+core_sources += files(
+  'argument_binding.cpp',
+  'code.cpp',
+  'eval_loop.cpp',
+  'frames.cpp',
+  'functions.cpp',
+  'generators.cpp',
+  'linker.cpp',
+  'listing.cpp',
+  'opcode_table.cpp',
+  'resolve.cpp',
+  'specializer.cpp',
+  'statements.cpp',
+  'tracing.cpp',
+  'variables.cpp',
+)

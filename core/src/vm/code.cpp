@@ -1,0 +1,188 @@
+// Code objects and their tables. Both tables are runs of variable-length integers, seven bits to a byte.
+#include "pycore/code.h"
+
+#include "vm/linked_code.h"
+
+namespace pycore {
+namespace {
+
+class NumberWriter {
+public:
+    void write(uint64_t number) {
+        for (; number >= 0x80; number >>= 7)
+            bytes.push_back(static_cast<char>(number | 0x80));
+        bytes.push_back(static_cast<char>(number));
+    }
+    void write_signed(int64_t number) {
+        write(static_cast<uint64_t>(number) << 1 ^ static_cast<uint64_t>(number >> 63));
+    }
+
+    std::string bytes;
+};
+
+// Reads zeros past the end, so that a damaged table is wrong but harmless.
+class NumberReader {
+public:
+    explicit NumberReader(const Bytes& table) : rest_{table.view()} {}
+
+    bool is_done() const { return rest_.empty(); }
+    uint32_t read() {
+        uint32_t number = 0;
+        for (unsigned shift = 0; !rest_.empty() && shift < 32; shift += 7) {
+            auto byte = static_cast<uint8_t>(rest_.front());
+            rest_.remove_prefix(1);
+            number |= uint32_t{byte & 0x7fU} << shift;
+            if (byte < 0x80)
+                break;
+        }
+        return number;
+    }
+    uint32_t read_signed() {
+        uint32_t number = read();
+        return number >> 1 ^ -(number & 1);
+    }
+
+private:
+    std::string_view rest_;
+};
+
+// Each run is its length and whether it has a position, then its line relative to the last, then the rest.
+template <class Visitor>
+void visit_positions(const Code& code, Visitor visitor) {
+    auto line = static_cast<uint32_t>(code.first_line);
+    uint32_t offset = 0;
+    for (NumberReader reader{*code.positions}; !reader.is_done();) {
+        uint32_t length_and_flag = reader.read();
+        PositionRun run{offset, offset + (length_and_flag >> 1), {}};
+        if (length_and_flag & 1) {
+            line += reader.read_signed();
+            run.span.line = static_cast<int32_t>(line);
+            run.span.end_line = static_cast<int32_t>(line + reader.read_signed());
+            run.span.column = static_cast<int32_t>(reader.read() - 1);
+            run.span.end_column = static_cast<int32_t>(reader.read() - 1);
+        }
+        offset = run.end;
+        if (!visitor(run))
+            return;
+    }
+}
+
+Result<void> intern_all(Thread& thread, Ref<Tuple>& names) {
+    bool are_interned = true;
+    for (Value name : *names) {
+        if (!name.is<Str>())
+            return thread.raise(Exc::TypeError, "name tuples must contain only strings, not '{}'", TypeName{name});
+        are_interned = are_interned && name.as<Str>().is_interned();
+    }
+    if (are_interned)
+        return {};
+    Ref<Tuple> interned = TRY(Tuple::with_length(thread, names->length()));
+    for (Index position = 0; position < names->length(); ++position)
+        interned->items()[position] = intern(thread, (*names)[position].as<Str>());
+    names = std::move(interned);
+    return {};
+}
+
+}  // namespace
+
+Result<Ref<Code>> Code::create(Thread& thread, CodeParts parts) {
+    TRY(intern_all(thread, parts.names));
+    TRY(intern_all(thread, parts.local_names));
+    uint64_t named = parts.local_names->length();
+    uint64_t parameters = uint64_t{parts.argument_count} + parts.keyword_only_count +
+                          ((parts.code_flags & TakesRest) != 0) + ((parts.code_flags & TakesKeywords) != 0);
+    if (parameters > named)
+        return thread.raise(Exc::ValueError, "code: co_varnames is too small");
+    if (parts.local_kinds->length() != parts.local_names->length() ||
+        parts.positional_only_count > parts.argument_count)
+        return thread.raise(Exc::ValueError, "malformed code object: its counts do not agree");
+    uint64_t locals = named + ((parts.code_flags & Optimized) == 0);
+    if (locals + parts.temporary_count > max_registers)
+        return thread.raise(Exc::SyntaxError, "too many variables in one scope (the limit is {})", max_registers);
+
+    Ref<Code> code = make<Code>(thread, std::move(parts));
+    code->local_count = locals;
+    code->register_count = locals + code->temporary_count;
+    code->frame_size = sizeof(Frame) + code->register_count * sizeof(Owned);
+    for (size_t slot = 0; slot < named; ++slot)
+        code->free_count += (code->local_kind(slot) & FreeLocal) != 0;
+    return code;
+}
+
+Code::~Code() { delete linked; }
+
+std::vector<PositionRun> Code::position_runs() const {
+    std::vector<PositionRun> runs;
+    visit_positions(*this, [&](const PositionRun& run) {
+        runs.push_back(run);
+        return true;
+    });
+    return runs;
+}
+
+Span Code::span_at(int offset) const {
+    if (offset < 0)
+        return {first_line, -1, first_line, -1};
+    Span span;
+    visit_positions(*this, [&](const PositionRun& run) {
+        bool is_before = run.end <= static_cast<uint32_t>(offset);
+        if (!is_before)
+            span = run.span;
+        return is_before;
+    });
+    return span;
+}
+
+std::vector<HandlerRange> Code::handler_ranges() const {
+    std::vector<HandlerRange> ranges;
+    uint32_t last_end = 0;
+    for (NumberReader reader{*handlers}; !reader.is_done();) {
+        HandlerRange& range = ranges.emplace_back();
+        range.start = last_end + reader.read();
+        last_end = range.end = range.start + reader.read();
+        range.target = reader.read();
+        range.depth = reader.read();
+    }
+    return ranges;
+}
+
+Result<Ref<Bytes>> encode_positions(Thread& thread, std::span<const PositionRun> runs, int first_line) {
+    NumberWriter writer;
+    int64_t line = first_line;
+    for (const PositionRun& run : runs) {
+        bool is_known = run.span.line >= 0;
+        writer.write(uint64_t{run.end - run.start} << 1 | uint64_t{is_known});
+        if (!is_known)
+            continue;
+        writer.write_signed(run.span.line - std::exchange(line, run.span.line));
+        writer.write_signed(run.span.end_line - line);
+        writer.write(static_cast<uint32_t>(run.span.column) + 1);
+        writer.write(static_cast<uint32_t>(run.span.end_column) + 1);
+    }
+    return Bytes::from(thread, writer.bytes);
+}
+
+Result<Ref<Bytes>> encode_handlers(Thread& thread, std::span<const HandlerRange> ranges) {
+    NumberWriter writer;
+    uint32_t last_end = 0;
+    for (const HandlerRange& range : ranges) {
+        for (uint32_t number : {range.start - last_end, range.end - range.start, range.target, range.depth})
+            writer.write(number);
+        last_end = range.end;
+    }
+    return Bytes::from(thread, writer.bytes);
+}
+
+Result<Ref<Code>> assemble(Thread& thread, const ir::Unit& unit) {
+    const OpcodeSet* set = active_opcodes(thread);
+    if (!set)
+        return thread.raise(Exc::SystemError, "no opcode set is loaded");
+    TRY(thread.check_stack(" during compilation"));
+    std::vector<Ref<Code>> children;
+    children.reserve(unit.children.size());
+    for (const auto& child : unit.children)
+        children.push_back(TRY(assemble(thread, *child)));
+    return set->assemble(thread, unit, children);
+}
+
+}  // namespace pycore

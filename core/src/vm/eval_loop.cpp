@@ -1,0 +1,188 @@
+// The loop around the handlers: it starts a chain of them, unwinds when one raises, and serves interrupts.
+#include "vm/eval_loop.h"
+
+#include <sys/mman.h>
+
+#include "pycore/exception.h"
+#include "vm/linked_code.h"
+#include "vm/tracing.h"
+
+namespace pycore {
+namespace {
+
+// Address space only: pages are backed as they are touched.
+constexpr size_t frame_stack_size = size_t{1} << 30;
+constexpr size_t frame_stack_slack = 4096;
+
+void add_traceback_entry(Thread& thread, Frame& frame) {
+    Ref<Traceback> entry = make<Traceback>(thread);
+    entry->frame = FrameObject::of(thread, frame);
+    entry->offset = frame.offset();
+    entry->next = std::move(thread.exception->traceback);
+    thread.exception->traceback = std::move(entry);
+}
+
+void drop_temporaries(Frame& frame, size_t depth) {
+    for (size_t number = frame.code->register_count; number-- > frame.code->local_count + depth;)
+        frame.registers()[number] = Owned{};
+}
+
+// Takes the frame off the stack, or finishes its generator. Its continuation, if any, is left.
+void pop_frame(Thread& thread, Frame& frame) {
+    thread.frame = frame.caller;
+    ++thread.calls_left;
+    if (frame.in_generator) {
+        finish_generator(thread, Generator::of(frame));
+        return;
+    }
+    clear_frame(thread, frame);
+    thread.stack_top = reinterpret_cast<std::byte*>(&frame);
+}
+
+Continuation pop_continuation(Thread& thread, Frame& frame) {
+    thread.stack_top -= sizeof(Continuation);
+    return std::move(Continuation::of(frame));
+}
+
+// Finds a handler for the pending exception and readies its frame. Gives false if it leaves the loop's first frame.
+bool unwind(Thread& thread, bool is_new_to_frame) {
+    assert(thread.exception);
+    for (;; is_new_to_frame = true) {
+        Frame& frame = *thread.frame;
+        if (is_new_to_frame) {
+            add_traceback_entry(thread, frame);
+            if (is_observed(thread))
+                observe_exception(thread, frame);
+        }
+        const LinkedCode& linked = *frame.code->linked;
+        if (const LinkedHandler* handler = linked.handler_at(frame.pc)) {
+            drop_temporaries(frame, handler->depth);
+            frame.registers()[frame.code->local_count + handler->depth] = thread.take_exception();
+            frame.pc = linked.start() + handler->target;
+            return true;
+        }
+        drop_temporaries(frame, 0);
+        if (is_observed(thread))
+            observe_unwinding(thread, frame);
+        OnReturn on_return = frame.on_return;
+        bool in_generator = frame.in_generator;
+        pop_frame(thread, frame);
+        if (in_generator)
+            disguise_stop(thread, Generator::of(frame));
+        if (on_return == OnReturn::Continue)
+            pop_continuation(thread, frame);
+        if (on_return == OnReturn::LeaveLoop)
+            return false;
+    }
+}
+
+// Interrupts are served only where CPython serves them, since programs rely on the rest being atomic.
+Result<void> serve_at_safe_point(Thread& thread, Frame& frame, std::byte* pc) {
+    const LinkedCode& linked = *frame.code->linked;
+    size_t index = linked.index_at(pc);
+    if (linked.instructions[index].is_safe_point) {
+        frame.pc = pc;
+        return thread.serve_interrupts();
+    }
+    size_t last = linked.index_at(frame.pc);
+    bool follows_call = (linked.instructions[last].traits & IsCall) && frame.pc < pc &&
+                        linked.start() + linked.instructions[last + 1].position == pc;
+    if (follows_call && linked.handler_at(frame.pc) == linked.handler_at(pc))
+        return thread.serve_interrupts();
+    return {};
+}
+
+// Gives the handler to run at the frame's pc, or null if an exception was raised.
+[[gnu::noinline]] Handler attend(Thread& thread, Frame& frame, std::byte* pc) {
+    if (thread.is_interrupted() && serve_at_safe_point(thread, frame, pc).failed())
+        return nullptr;
+    frame.pc = pc;
+    if (is_observed(thread) && observe_instruction(thread, frame).failed())
+        return nullptr;
+    restore_dispatch(thread);
+    // The opcode's own body, since a fusion would carry on past the next instruction.
+    const OpcodeTable& table = OpcodeTable::of(thread);
+    return table.handlers[table.entries[reinterpret_cast<InstructionHeader*>(frame.pc)->opcode].opcode];
+}
+
+}  // namespace
+
+PYCORE_HANDLER ChainEnd handle_diverted(Thread& thread, Frame* frame, std::byte* pc) {
+    Handler handler = attend(thread, *frame, pc);
+    if (!handler)
+        return ChainEnd::Raised;
+    [[clang::musttail]] return handler(thread, frame, frame->pc);
+}
+
+Result<Owned> evaluate(Thread& thread, Frame& frame, bool is_throwing) {
+    frame.caller = thread.frame;
+    frame.on_return = OnReturn::LeaveLoop;
+    thread.frame = &frame;
+    if (is_throwing && !unwind(thread, true))
+        return Raised{};
+    for (;;) {
+        Frame* running = thread.frame;
+        ChainEnd end = handler_at(thread, running->pc)(thread, running, running->pc);
+        if (end != ChainEnd::Raised && end != ChainEnd::Reraised) [[likely]]
+            return Owned::adopt(Value::from_bits(static_cast<uint64_t>(end)));
+        if (!unwind(thread, end == ChainEnd::Raised))
+            return Raised{};
+    }
+}
+
+Effect return_slowly(Thread& thread, Frame& frame, Owned result) {
+    Frame* caller = frame.caller;
+    std::byte* return_pc = frame.return_pc;
+    uint16_t receiver = frame.return_register;
+    OnReturn on_return = frame.on_return;
+    if (frame.object || frame.in_generator)
+        pop_frame(thread, frame);
+    else
+        pop_plain_frame(thread, frame);
+
+    switch (on_return) {
+    case OnReturn::LeaveLoop:
+        return Effect::leave(std::move(result));
+    case OnReturn::EndIteration:
+        // The loop's instruction runs again, and finds its generator finished.
+        return Effect::transfer(*caller);
+    case OnReturn::EndDelegation:
+        caller->registers()[Generator::of(*caller).delegate_register] = Owned{};
+        caller->registers()[receiver] = std::move(result);
+        break;
+    case OnReturn::Continue: {
+        Continuation continuation = pop_continuation(thread, frame);
+        result = TRY(continuation.resume(thread, continuation, std::move(result)));
+        [[fallthrough]];
+    }
+    case OnReturn::Store:
+        caller->registers()[receiver] = std::move(result);
+        break;
+    case OnReturn::Discard:
+        result = Owned{};
+        break;
+    }
+    caller->pc = return_pc;
+    return Effect::transfer(*caller);
+}
+
+void prepare_to_run(Thread& thread) {
+    divert_dispatch(thread);
+    // Under a limit on address space a smaller stack will do. With none at all, every call raises RecursionError.
+    for (size_t size = frame_stack_size; size > frame_stack_slack; size /= 16) {
+        void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        if (memory != MAP_FAILED) {
+            thread.stack_base = thread.stack_top = static_cast<std::byte*>(memory);
+            thread.stack_limit = thread.stack_base + size - frame_stack_slack;
+            return;
+        }
+    }
+}
+
+void finish_running(Thread& thread) {
+    if (thread.stack_base)
+        munmap(thread.stack_base, thread.stack_limit + frame_stack_slack - thread.stack_base);
+    thread.stack_base = thread.stack_top = thread.stack_limit = nullptr;
+}
+
+}  // namespace pycore

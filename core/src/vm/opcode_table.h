@@ -1,0 +1,46 @@
+// An interpreter's opcodes, and the dispatch table that each of its threads has a copy of.
+//
+//   0 ..       opcodes, with their own bodies
+//   128 ..     the same opcodes, waiting for a form to be chosen
+//   256 ..     forms and fusions
+#pragma once
+
+#include <unordered_map>
+
+#include "pycore/opcode.h"
+
+namespace pycore {
+
+struct OpcodeTable {
+    static constexpr uint16_t first_waiting = 128;
+    static constexpr uint16_t first_form = 256;
+
+    struct Pair {
+        uint16_t second;
+        uint16_t fused;
+        bool forwards;
+    };
+    struct Entry {
+        const Opcode* declaration = nullptr;
+        uint16_t opcode = 0;  // That it derives from.
+        std::vector<uint16_t> forms;
+        std::vector<Pair> pairs;  // The fusions that start with it.
+    };
+
+    static OpcodeTable& of(Thread& thread) { return thread.state<OpcodeTable>(); }
+    const Opcode& opcode_of(uint16_t number) const { return *opcodes[entries[number].opcode]; }
+
+    const OpcodeSet* set = nullptr;
+    std::vector<const Opcode*> opcodes;
+    std::vector<Entry> entries{first_form};
+    std::unordered_map<std::string_view, uint16_t> numbers;  // Of opcodes and forms.
+    Handler handlers[Thread::max_opcodes]{};
+};
+
+// While a thread is interrupted or observed, every entry of its table is this handler.
+PYCORE_HANDLER ChainEnd handle_diverted(Thread& thread, Frame* frame, std::byte* pc);
+void divert_dispatch(Thread& thread);
+// Puts the real handlers back, unless there is still a reason to divert.
+void restore_dispatch(Thread& thread);
+
+}  // namespace pycore

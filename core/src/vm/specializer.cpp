@@ -1,0 +1,112 @@
+// Chooses the form that an instruction runs as, and fuses it with its neighbours.
+#include <algorithm>
+
+#include "vm/linked_code.h"
+
+namespace pycore {
+namespace {
+
+constexpr uint8_t retry_countdown = 24;
+// After this many choices the search starts past the form that failed, since later forms are more general.
+constexpr uint8_t choices_before_widening = 2;
+constexpr uint8_t choices_before_slowing = 12;
+
+class Specializer {
+public:
+    Specializer(Thread& thread, Frame& frame)
+        : thread_{thread}, frame_{frame}, table_{OpcodeTable::of(thread)}, linked_{*frame.code->linked} {}
+
+    void improve(std::byte* pc) {
+        size_t index = linked_.index_at(pc);
+        LinkedInstruction& instruction = linked_.instructions[index];
+        instruction.form = choose_form(instruction, at(index));
+        instruction.choices += instruction.choices < UINT8_MAX;
+        at(index).header().countdown = instruction.choices < choices_before_slowing ? retry_countdown : UINT8_MAX;
+        install(index);
+
+        size_t previous = index;
+        while (previous > 0 && linked_.instructions[previous].position == instruction.position)
+            --previous;
+        const LinkedInstruction& before = linked_.instructions[previous];
+        if (before.position != instruction.position && before.choices > 0)
+            install(previous);
+    }
+
+private:
+    Machine at(size_t index) const {
+        return {thread_, &frame_, linked_.start() + linked_.instructions[index].position};
+    }
+
+    uint16_t choose_form(const LinkedInstruction& instruction, const Machine& machine) const {
+        uint16_t opcode = table_.entries[instruction.form].opcode;
+        const std::vector<uint16_t>& forms = table_.entries[opcode].forms;
+        size_t first = 0;
+        if (instruction.choices >= choices_before_widening && instruction.form != opcode)
+            first = std::ranges::find(forms, instruction.form) - forms.begin() + 1;
+        for (size_t tried = 0; tried < forms.size(); ++tried) {
+            uint16_t form = forms[(first + tried) % forms.size()];
+            if (table_.entries[form].declaration->applies(machine))
+                return form;
+        }
+        return opcode;
+    }
+
+    // The instruction that a fusion would run second.
+    std::byte* successor(size_t index) const {
+        const LinkedInstruction& instruction = linked_.instructions[index];
+        if (!(instruction.traits & EndsFlow))
+            return at(index + 1).pc;
+        const InstructionLayout& layout = table_.opcode_of(instruction.form).layout;
+        bool is_jump = layout.count == 1 && layout.kinds[0] == OperandKind::Target;
+        return is_jump ? at(index).pc + at(index).operand<int32_t>(layout.offsets[0]) : nullptr;
+    }
+
+    static bool consumes_result(const Machine& second, const Machine& first) {
+        constexpr size_t first_operand = sizeof(InstructionHeader);
+        return (second.header().consumed & 1) &&
+               second.operand<uint16_t>(first_operand) == first.operand<uint16_t>(first_operand);
+    }
+
+    void install(size_t index) {
+        const LinkedInstruction& instruction = linked_.instructions[index];
+        const OpcodeTable::Entry& entry = table_.entries[instruction.form];
+        uint16_t number = instruction.form;
+        if (!entry.forms.empty() && instruction.choices < choices_before_slowing) {
+            number += OpcodeTable::first_waiting;
+        } else if (std::byte* next = entry.pairs.empty() ? nullptr : successor(index)) {
+            size_t second = linked_.index_at(next);
+            for (const OpcodeTable::Pair& pair : entry.pairs) {
+                if (pair.second == linked_.instructions[second].form &&
+                    (!pair.forwards || consumes_result(at(second), at(index))))
+                    number = pair.fused;
+            }
+        }
+        at(index).header().opcode = number;
+    }
+
+    Thread& thread_;
+    Frame& frame_;
+    const OpcodeTable& table_;
+    LinkedCode& linked_;
+};
+
+[[gnu::noinline]] void improve(Thread& thread, Frame& frame, std::byte* pc) { Specializer{thread, frame}.improve(pc); }
+
+}  // namespace
+
+PYCORE_HANDLER ChainEnd handle_miss(Thread& thread, Frame* frame, std::byte* pc) {
+    auto& header = *reinterpret_cast<InstructionHeader*>(pc);
+    if (--header.countdown == 0) [[unlikely]]
+        improve(thread, *frame, pc);
+    const OpcodeTable& table = OpcodeTable::of(thread);
+    [[clang::musttail]] return table.handlers[table.entries[header.opcode].opcode](thread, frame, pc);
+}
+
+PYCORE_HANDLER ChainEnd execution::handle_malformed(Thread& thread, Frame* frame, std::byte* pc) {
+    frame->pc = pc;
+    const Opcode& opcode = OpcodeTable::of(thread).opcode_of(reinterpret_cast<InstructionHeader*>(pc)->opcode);
+    static_cast<void>(thread.raise(Exc::SystemError, "{} has an operand of the wrong type", opcode.name.view()));
+    return ChainEnd::Raised;
+}
+
+}  // namespace pycore

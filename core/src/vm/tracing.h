@@ -1,0 +1,19 @@
+// The events of sys.settrace and sys.setprofile. They cost nothing when off, since only a diverted thread makes them.
+#pragma once
+
+#include "pycore/frame.h"
+
+namespace pycore {
+
+inline bool is_watched(const Thread& thread) { return thread.trace_function || thread.profile_function; }
+inline bool is_observed(const Thread& thread) { return is_watched(thread) && !thread.is_in_observer; }
+
+// Before the instruction at the frame's pc runs.
+Result<void> observe_instruction(Thread& thread, Frame& frame);
+Result<void> observe_call(Thread& thread, Frame& frame);
+Result<void> observe_return(Thread& thread, Frame& frame, Value result);
+// With an exception pending, which one from the observer replaces.
+void observe_exception(Thread& thread, Frame& frame);
+void observe_unwinding(Thread& thread, Frame& frame);
+
+}  // namespace pycore

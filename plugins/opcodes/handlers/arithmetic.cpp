@@ -1,0 +1,104 @@
+// Unary and binary operators.
+#include "arithmetic.h"
+
+namespace pycore::handlers {
+namespace {
+
+using enum BinaryOp;
+
+template <class Left, class Right>
+Step binary_op(Thread& thread, Left left, Right right, Operator which) {
+    return resolve_binary(thread, which.op, which.is_in_place, left, right);
+}
+
+template <class Left, class Right>
+bool are_ints(Left left, Right right, Operator which) {
+    return is_exact_int(left) && is_exact_int(right) && which.op != MatrixMultiply;
+}
+template <class Left, class Right>
+PYCORE_INLINE Step on_any_ints(Thread& thread, Left left, Right right, Operator which) {
+    return are_ints(left, right, which) ? int_binary(thread, which.op, left, right) : Step::miss();
+}
+template <class Left, class Right>
+constexpr auto any_int_form =
+    form<on_any_ints<Left, Right>, are_ints<Left, Right>>({"BINARY_ANY_INTS", constant_suffix<Left, Right>});
+
+template <class Right>
+bool are_strs(Value left, Right right) {
+    return left.is_exact<Str>() && right.template is_exact<Str>();
+}
+
+// `text += more` grows the string in place when nothing else can see it.
+template <class Right>
+PYCORE_INLINE Step add_strs(Thread& thread, Accumulator left, Right right, Only<Add>) {
+    if (!are_strs(left.place, right)) [[unlikely]]
+        return Step::miss();
+    if (!left.is_disposable || left.place == right)
+        return concat(thread, left.place.as<Str>(), right.template as<Str>());
+    Ref<Str> text = std::move(left.place).cast<Str>();
+    if (append(thread, text, right.template as<Str>()).ok())
+        return text;
+    left.place = std::move(text);
+    return Raised{};
+}
+
+PYCORE_INLINE Step unary_op(Thread& thread, Value operand, Immediate which) {
+    if (which >= static_cast<uint32_t>(UnaryOp::Count))
+        return Step::miss();
+    auto op = static_cast<UnaryOp>(which.number);
+    if (op == UnaryOp::Negative && operand.is_small_int())
+        return make_int(thread, -operand.as_small_int());
+    if (op == UnaryOp::Negative && operand.is_small_float())
+        return make_float(thread, -operand.as_small_float());
+    return unary(thread, op, operand);
+}
+
+constexpr Opcode arithmetic_opcodes[] = {
+    opcode<unary_op>("UNARY", "operand, operator", "Applies -, + or ~."),
+    opcode<binary_op<Value, Value>>("BINARY", "left, right, operator", "Applies a binary or augmented operator."),
+    opcode<binary_op<Value, Constant>>("BINARY_CONST", "left, constant, operator",
+                                       "BINARY with a constant on the right."),
+    opcode<binary_op<Constant, Value>>("CONST_BINARY", "constant, right, operator",
+                                       "BINARY with a constant on the left."),
+};
+
+#define INT_FORMS(...)                                                                                        \
+    int_form<Add, __VA_ARGS__>, int_form<Subtract, __VA_ARGS__>, int_form<Multiply, __VA_ARGS__>,             \
+        int_form<TrueDivide, __VA_ARGS__>, int_form<FloorDivide, __VA_ARGS__>, int_form<Modulo, __VA_ARGS__>, \
+        int_form<ShiftLeft, __VA_ARGS__>, int_form<ShiftRight, __VA_ARGS__>, int_form<And, __VA_ARGS__>,      \
+        int_form<Or, __VA_ARGS__>, int_form<Xor, __VA_ARGS__>
+#define FLOAT_FORMS(...)                                                                                \
+    float_form<Add, __VA_ARGS__>, float_form<Subtract, __VA_ARGS__>, float_form<Multiply, __VA_ARGS__>, \
+        float_form<TrueDivide, __VA_ARGS__>
+
+constexpr Opcode register_forms[] = {
+    INT_FORMS(SmallInt, SmallInt),         FLOAT_FORMS(SmallFloat, SmallFloat), FLOAT_FORMS(Number, Number),
+    float_form<Power, SmallFloat, Number>, any_int_form<Value, Value>,
+};
+constexpr Opcode right_constant_forms[] = {
+    INT_FORMS(SmallInt, Const<SmallInt>), FLOAT_FORMS(SmallFloat, Const<SmallFloat>),
+    FLOAT_FORMS(Number, Const<Number>),   float_form<Power, SmallFloat, Const<Number>>,
+    any_int_form<Value, Constant>,
+};
+constexpr Opcode left_constant_forms[] = {
+    INT_FORMS(Const<SmallInt>, SmallInt),
+    FLOAT_FORMS(Const<SmallFloat>, SmallFloat),
+    FLOAT_FORMS(Const<Number>, Number),
+    any_int_form<Constant, Value>,
+};
+constexpr Opcode str_forms[] = {form<add_strs<Value>, are_strs<Value>>("ADD_STRS")};
+constexpr Opcode str_constant_forms[] = {form<add_strs<Constant>, are_strs<Constant>>("ADD_STRS_RK")};
+
+constexpr Forms arithmetic_forms[] = {
+    {"numbers", "BINARY", register_forms},
+    {"numbers", "BINARY_CONST", right_constant_forms},
+    {"numbers", "CONST_BINARY", left_constant_forms},
+    {"strings", "BINARY", str_forms},
+    {"strings", "BINARY_CONST", str_constant_forms},
+};
+
+}  // namespace
+
+constinit const Family arithmetic_family{arithmetic_opcodes, arithmetic_forms};
+
+}  // namespace pycore::handlers

@@ -1,0 +1,228 @@
+// Reading and writing attributes, and finding methods.
+#include "attributes.h"
+
+#include "pycore/attributes.h"
+
+namespace pycore::handlers {
+namespace {
+
+Step load_attr(Thread& thread, Value object, Name name, AttrCache&) { return resolve_attr(thread, object, name); }
+
+PYCORE_INLINE Owned* dict_entry(Value object, Name name, AttrCache& cache) {
+    Value holder = cache.field_of(object);
+    if (!holder.is_object())
+        return nullptr;
+    auto& dict = holder.as<Dict>();
+    if (cache.hint >= dict.entry_count || dict.entries[cache.hint].key != Value{*name.text}) [[unlikely]] {
+        DictEntry* entry = dict.find_name(name);
+        if (!entry)
+            return nullptr;
+        cache.hint = entry - dict.entries;
+    }
+    return &dict.entries[cache.hint].value;
+}
+
+PYCORE_INLINE Step load_from_dict(Value object, Name name, AttrCache& cache) {
+    Owned* value = cache.covers(object) ? dict_entry(object, name, cache) : nullptr;
+    return value ? Step{*value} : Step::miss();
+}
+
+// Its own class may have gained a __get__ since.
+PYCORE_INLINE Step plain_value(Value value) {
+    return value.is_object() && value.object().shape->type->slots.descriptor_get ? Step::miss() : Step{value};
+}
+
+PYCORE_INLINE Step load_class_value(Value object, Name, AttrCache& cache) {
+    return cache.covers(object) ? plain_value(cache.value()) : Step::miss();
+}
+
+PYCORE_INLINE Step load_property(Thread& thread, Value object, Name, AttrCache& cache) {
+    auto* getter = cache.covers(object) ? cache.value().as<Property>().getter.as_if<Function>() : nullptr;
+    if (!getter || !is_plain_call(thread, *getter, 1)) [[unlikely]]
+        return Step::miss();
+    return Step::enter(push_plain_call(thread, *getter, object));
+}
+
+PYCORE_INLINE Step load_descriptor(Thread& thread, Value object, Name, AttrCache& cache) {
+    if (!cache.covers(object)) [[unlikely]]
+        return Step::miss();
+    Owned descriptor = cache.value();
+    return type_of(thread, descriptor).slots.descriptor_get(thread, descriptor, object, type_of(thread, object));
+}
+
+PYCORE_INLINE Step load_from_module(Value module, Name, AttrCache& cache) {
+    if (!module.is_exact<Module>() || module.as<Module>().globals().keys_version != cache.version) [[unlikely]]
+        return Step::miss();
+    return *cache.global;
+}
+bool plans_module(Thread& thread, Value module, Name name, AttrCache& cache) {
+    return plan_module_read(thread, module, name, cache);
+}
+
+PYCORE_INLINE bool covers_class(Value type, const AttrCache& cache) {
+    return type.is<Type>() && type.as<Type>().version == cache.version;
+}
+
+template <Access Found>
+PYCORE_INLINE Step load_from_class(Value type, Name, AttrCache& cache) {
+    if (!covers_class(type, cache)) [[unlikely]]
+        return Step::miss();
+    if constexpr (Found == Access::StaticMethod)
+        return cache.value().as<StaticMethod>().callable ? cache.value().as<StaticMethod>().callable : Step::miss();
+    else
+        return Found == Access::Method ? Step{cache.value()} : plain_value(cache.value());
+}
+
+template <class Table>
+bool plans_shared(Thread& thread, Value object, Name name, AttrCache& cache) {
+    Access access = (std::is_same_v<Table, SharedReads> ? plan_read : plan_write)(thread, object, name, cache);
+    cache.shared = &thread.state<Table>();
+    return access == Access::Field || access == Access::NewField || access == Access::Method ||
+           access == Access::ClassValue;
+}
+
+PYCORE_INLINE Step load_shared(Thread& thread, Value object, Name name, AttrCache& cache) {
+    if (!object.is_object()) [[unlikely]]
+        return Step::miss();
+    const SharedAttrCache::Entry& entry = cache.shared->find<plan_read>(thread, object, name);
+    if (entry.access == Access::Field) [[likely]]
+        return read_field(object, entry.cache);
+    return entry.access == Access::ClassValue ? plain_value(entry.cache.value())
+                                              : load_attr(thread, object, name, cache);
+}
+
+// With no self, the first output is empty and the callee is the second, so a call's arguments follow it either way.
+PYCORE_INLINE Effect give_found(Out callee, Out self, FoundMethod found, Owned object) {
+    if (found.takes_self)
+        return give_method(callee, self, std::move(found.callee), std::move(object));
+    return give_method(callee, self, Owned{}, std::move(found.callee));
+}
+
+Effect load_method(Thread& thread, Movable object, Name name, Out callee, Out self, AttrCache&) {
+    FoundMethod found = TRY(find_method(thread, object, name));
+    return give_found(callee, self, std::move(found), object.take());
+}
+
+template <auto Load>
+PYCORE_INLINE Effect load_callee(Thread&, Movable object, Name name, Out callee, Out self, AttrCache& cache) {
+    Step found = Load(object, name, cache);
+    if (found.kind != StepKind::Done) [[unlikely]]
+        return Effect::miss();
+    return give_found(callee, self, {Owned::adopt(found.value()), false}, object.take());
+}
+
+PYCORE_INLINE Effect load_method_past_dict(Movable object, Name name, Out callee, Out self, AttrCache& cache) {
+    if (cache.covers(object) && cache.field_of(object).is_object() && cache.field_of(object).as<Dict>().find_name(name))
+        return Effect::miss();
+    return load_cached_method(object, name, callee, self, cache);
+}
+
+PYCORE_INLINE Effect load_class_method(Movable type, Name, Out callee, Out self, AttrCache& cache) {
+    if (!covers_class(type, cache) || !cache.value().as<ClassMethod>().callable) [[unlikely]]
+        return Effect::miss();
+    return give_method(callee, self, cache.value().as<ClassMethod>().callable, type.take());
+}
+
+PYCORE_INLINE Effect load_shared_method(Thread& thread, Movable object, Name name, Out callee, Out self,
+                                        AttrCache& cache) {
+    if (object.is_object()) [[likely]] {
+        const SharedAttrCache::Entry& entry = cache.shared->find<plan_read>(thread, object, name);
+        if (entry.access == Access::Method) [[likely]]
+            return give_method(callee, self, entry.cache.value().object(), object.take());
+    }
+    return load_method(thread, object, name, callee, self, cache);
+}
+
+Step load_super_attr(Thread& thread, Value super, Value type, Value self, Name name, Immediate is_explicit) {
+    return TRY(find_super_attr(thread, super, type, self, name, is_explicit, false)).callee;
+}
+
+Effect load_super_method(Thread& thread, Owned super, Owned type, Owned receiver, Name name, Immediate is_explicit,
+                         Out callee, Out self) {
+    FoundMethod found = TRY(find_super_attr(thread, super, type, receiver, name, is_explicit, true));
+    return give_found(callee, self, std::move(found), std::move(receiver));
+}
+
+Effect store_attr(Thread& thread, Value value, Value object, Name name, AttrCache&) {
+    return resolve_set_attr(thread, object, name, value);
+}
+
+PYCORE_INLINE Effect store_in_dict(Thread&, Movable value, Value object, Name name, AttrCache& cache) {
+    Owned* place = cache.covers(object) ? dict_entry(object, name, cache) : nullptr;
+    if (!place) [[unlikely]]
+        return Effect::miss();
+    *place = value.take();
+    return {};
+}
+
+PYCORE_INLINE Effect store_shared(Thread& thread, Movable value, Value object, Name name, AttrCache& cache) {
+    if (!object.is_object()) [[unlikely]]
+        return Effect::miss();
+    const SharedAttrCache::Entry& entry = cache.shared->find<plan_write>(thread, object, name);
+    if (entry.access == Access::NewField)
+        object.object().shape = entry.cache.next_shape;
+    else if (entry.access != Access::Field)
+        return Effect::miss();
+    entry.cache.field_of(object) = value.take();
+    return {};
+}
+bool plans_shared_write(Thread& thread, Value, Value object, Name name, AttrCache& cache) {
+    return plans_shared<SharedWrites>(thread, object, name, cache);
+}
+
+Effect delete_attr(Thread& thread, Value object, Name name) { return set_attr(thread, object, name, {}); }
+
+constexpr Opcode attribute_opcodes[] = {
+    opcode<load_attr>("LOAD_ATTR", "object, name", "Reads an attribute, honouring descriptors and __getattr__."),
+    opcode<store_attr>("STORE_ATTR", "value, object, name", "Writes an attribute."),
+    opcode<delete_attr>("DELETE_ATTR", "object, name", "Deletes an attribute."),
+    opcode<load_method>("LOAD_METHOD", "object, name, callee, self", "Reads an attribute to call, binding no method."),
+    opcode<load_super_attr>("LOAD_SUPER_ATTR", "super, class, self, name, explicit", "Reads an attribute of super()."),
+    opcode<load_super_method>("LOAD_SUPER_METHOD", "super, class, self, name, explicit, callee, self",
+                              "LOAD_METHOD on super()."),
+};
+
+template <Access Found>
+constexpr auto on_instance = plans<plan_read, Found>;
+template <Access Found>
+constexpr auto on_class = plans<plan_class_read, Found>;
+
+constexpr Opcode load_forms[] = {
+    field_form,
+    form<load_from_module, plans_module>("LOAD_ATTR_MODULE"),
+    form<load_from_dict, on_instance<Access::InDict>>("LOAD_ATTR_DICT"),
+    form<load_class_value, on_instance<Access::ClassValue>>("LOAD_ATTR_INHERITED"),
+    form<load_property, on_instance<Access::Property>>("LOAD_ATTR_PROPERTY"),
+    form<load_descriptor, on_instance<Access::Descriptor>>("LOAD_ATTR_DESCRIPTOR"),
+    form<load_from_class<Access::ClassValue>, on_class<Access::ClassValue>>("LOAD_ATTR_OF_CLASS"),
+    form<load_shared, plans_shared<SharedReads>>("LOAD_ATTR_ANY_SHAPE"),
+};
+constexpr Opcode method_forms[] = {
+    method_form,
+    form<load_callee<load_from_module>, for_method<plans_module>>("LOAD_METHOD_MODULE"),
+    form<load_method_past_dict, for_method<on_instance<Access::MethodPastDict>>>("LOAD_METHOD_PAST_DICT"),
+    form<load_callee<load_field>, for_method<on_instance<Access::Field>>>("LOAD_METHOD_FIELD"),
+    form<load_callee<load_from_class<Access::Method>>, for_method<on_class<Access::Method>>>("LOAD_METHOD_OF_CLASS"),
+    form<load_callee<load_from_class<Access::StaticMethod>>, for_method<on_class<Access::StaticMethod>>>(
+        "LOAD_METHOD_STATIC"),
+    form<load_class_method, for_method<on_class<Access::ClassMethod>>>("LOAD_METHOD_CLASSMETHOD"),
+    form<load_shared_method, for_method<plans_shared<SharedReads>>>("LOAD_METHOD_ANY_SHAPE"),
+};
+constexpr Opcode store_forms[] = {
+    store_field_form,
+    new_field_form,
+    form<store_in_dict, plans_write<Access::InDict>>("STORE_ATTR_DICT"),
+    form<store_shared, plans_shared_write>("STORE_ATTR_ANY_SHAPE"),
+};
+
+constexpr Forms attribute_forms[] = {
+    {"attribute-caches", "LOAD_ATTR", load_forms},
+    {"attribute-caches", "LOAD_METHOD", method_forms},
+    {"attribute-caches", "STORE_ATTR", store_forms},
+};
+
+}  // namespace
+
+constinit const Family attribute_family{attribute_opcodes, attribute_forms};
+
+}  // namespace pycore::handlers

@@ -1,0 +1,199 @@
+// Calls.
+#include "calls.h"
+
+namespace pycore::handlers {
+namespace {
+
+PYCORE_INLINE Step call_with_names(Thread& thread, Sources sources, const Tuple* names) {
+    if (sources.count > 0 && !sources[0])
+        sources = sources.without_first();
+    size_t keywords = names ? names->length() : 0;
+    if (sources.count <= keywords) [[unlikely]]
+        return Step::miss();
+    Gathered values{sources};
+    Step step = resolve_call(thread, values.data()[0], {values.data() + 1, sources.count - 1 - keywords, names});
+    if (step.kind != StepKind::Raise)
+        sources.release();
+    return step;
+}
+
+Step call_op(Thread& thread, Sources sources, CallCache&) { return call_with_names(thread, sources, nullptr); }
+
+Step call_keywords(Thread& thread, Constant names, Sources sources) {
+    if (!names.is<Tuple>() || names.as<Tuple>().length() == 0)
+        return Step::miss();
+    for (Value name : names.as<Tuple>()) {
+        if (!name.is<Str>())
+            return Step::miss();
+    }
+    return call_with_names(thread, sources, &names.as<Tuple>());
+}
+
+Step call_spread_op(Thread& thread, Sources sources) {
+    if (sources.count < 2 || (sources.count > 2 && !sources[2].is<Dict>()))
+        return Step::miss();
+    Step step =
+        resolve_spread_call(thread, sources[0], sources[1], sources.count > 2 ? &sources[2].as<Dict>() : nullptr);
+    if (step.kind != StepKind::Raise)
+        sources.release();
+    return step;
+}
+
+// Whether the positional parameters that a call leaves out all have defaults, and there are no others.
+PYCORE_INLINE bool defaults_suffice(Thread& thread, Value callee, size_t given) {
+    if (!callee.is_exact<Function>())
+        return false;
+    auto& function = callee.as<Function>();
+    size_t missing = size_t{function.code->plain_argument_count} - given;
+    return (missing == 0 || (function.defaults && missing <= function.defaults->values().size())) &&
+           can_push_frame(thread, *function.code);
+}
+
+// Leaves the first `given` registers to the caller.
+PYCORE_INLINE Frame& push_with_defaults(Thread& thread, Function& function, size_t given) {
+    size_t count = function.code->plain_argument_count;
+    retain(function);
+    Frame& frame = push_frame(thread, function, *function.code, count);
+#pragma clang loop unroll(disable)
+    for (size_t slot = given; slot < count; ++slot)
+        new (frame.registers() + slot) Owned{*(function.defaults->end() - (count - slot))};
+    return frame;
+}
+
+struct FunctionWithDefaults {
+    static constexpr const char* label = "CALL_WITH_DEFAULTS";
+    PYCORE_INLINE static bool suits(Thread& thread, Sources sources, CallCache&) {
+        return defaults_suffice(thread, sources[0], sources.count - 1);
+    }
+    PYCORE_INLINE static Step run(Thread& thread, Sources sources, CallCache&) {
+        Owned function = sources.take(0);
+        Frame& frame = push_with_defaults(thread, function.as<Function>(), sources.count - 1);
+        move_arguments(sources, frame.registers());
+        return Step::enter(frame);
+    }
+};
+
+struct Bound {
+    static constexpr const char* label = "CALL_BOUND_METHOD";
+    PYCORE_INLINE static bool suits(Thread& thread, Sources sources, CallCache&) {
+        return sources[0].is_exact<BoundMethod>() &&
+               defaults_suffice(thread, sources[0].as<BoundMethod>().function, sources.count);
+    }
+    PYCORE_INLINE static Step run(Thread& thread, Sources sources, CallCache&) {
+        Ref<BoundMethod> method = sources.take(0).cast<BoundMethod>();
+        Frame& frame = push_with_defaults(thread, method->function.as<Function>(), sources.count);
+        new (frame.registers()) Owned{method->self};
+        move_arguments(sources, frame.registers() + 1);
+        return Step::enter(frame);
+    }
+};
+
+struct PlainClass {
+    static constexpr const char* label = "CALL_CLASS";
+    static Function& initializer(const CallCache& cache) {
+        return *static_cast<Function*>(const_cast<void*>(cache.target));
+    }
+    static bool prepare(Thread& thread, Sources sources, CallCache& cache) {
+        auto* type = sources[0].as_if<Type>();
+        cache.target = type ? plain_initializer(thread, *type) : nullptr;
+        cache.version = cache.target ? version_of(thread, *type) : 0;
+        return cache.target;
+    }
+    PYCORE_INLINE static bool suits(Thread& thread, Sources sources, CallCache& cache) {
+        return sources[0].is<Type>() && sources[0].as<Type>().version == cache.version &&
+               defaults_suffice(thread, initializer(cache), sources.count);
+    }
+    PYCORE_INLINE static Step run(Thread& thread, Sources sources, CallCache& cache) {
+        Ref<Type> type = sources.take(0).cast<Type>();
+        Object& instance = allocate(thread, *type->instance_shape);
+        push_continuation(thread, resume_construction, Owned::adopt(instance));
+        Frame& frame = push_with_defaults(thread, initializer(cache), sources.count);
+        frame.on_return = OnReturn::Continue;
+        new (frame.registers()) Owned{instance};
+        move_arguments(sources, frame.registers() + 1);
+        return Step::enter(frame);
+    }
+};
+
+struct BuiltinType {
+    static constexpr const char* label = "CALL_BUILTIN_TYPE";
+    PYCORE_INLINE static bool suits(Thread&, Sources sources, CallCache&) {
+        return sources[0].is_exact<Type>() && sources[0].as<Type>().slots.construct;
+    }
+    PYCORE_INLINE static Step run(Thread& thread, Sources sources, CallCache&) {
+        auto& type = sources[0].as<Type>();
+        Gathered values{sources.without_first()};
+        Args args{values.data(), sources.count - 1};
+        Owned made = TRY(type.slots.construct(thread, type, args));
+        return finish_native_call(sources, made ? std::move(made) : call_type(thread, type, args));
+    }
+};
+
+struct AnyNative {
+    static constexpr const char* label = "CALL_ANY_NATIVE";
+    PYCORE_INLINE static bool suits(Thread&, Sources sources, CallCache&) { return sources[0].is<NativeFunction>(); }
+    PYCORE_INLINE static Step run(Thread& thread, Sources sources, CallCache&) {
+        Gathered values{sources.without_first()};
+        return finish_native_call(sources, call_native(thread, sources[0], {values.data(), sources.count - 1}));
+    }
+};
+
+struct IsInstance : KnownNative<"isinstance"> {
+    static constexpr const char* label = "CALL_ISINSTANCE";
+    PYCORE_INLINE static bool suits(Thread&, Sources sources, CallCache& cache) { return is_callee(sources, cache); }
+    PYCORE_INLINE static Step run(Thread& thread, Sources sources, CallCache&) {
+        bool answer =
+            sources[2] == Value{type_of(thread, sources[1])} || TRY(is_instance(thread, sources[1], sources[2]));
+        sources.release();
+        return Step::boolean(answer);
+    }
+};
+
+constexpr Opcode call_opcodes[] = {
+    opcode<call_op>("CALL", "callee and arguments", "Calls with positional arguments.", IsCall),
+    opcode<call_keywords>("CALL_KEYWORDS", "names, callee and arguments", "Calls, naming the last arguments.", IsCall),
+    opcode<call_spread_op>("CALL_SPREAD", "callee, iterable and keywords", "Calls with * and ** arguments.", IsCall),
+};
+
+using Native = ExactNative<Kind::NativeFunction>;
+using NativeMethod = ExactNative<Kind::NativeMethod>;
+
+constexpr Opcode call_forms[] = {
+    call_form<PlainFunction, 1>,
+    call_form<PlainFunction, 2>,
+    call_form<PlainFunction, 3>,
+    call_form<PlainFunction, 4>,
+    call_form<PlainFunction, 5>,
+    call_form<PlainFunction>,
+    call_form<FunctionWithDefaults>,
+    call_form<Length, 2>,
+    call_form<IsInstance, 3>,
+    call_form<Append, 3>,
+    call_form<Native, 2>,
+    call_form<Native, 3>,
+    call_form<Native>,
+    call_form<NativeMethod, 2>,
+    call_form<NativeMethod, 3>,
+    call_form<NativeMethod, 4>,
+    call_form<AnyNative>,
+    call_form<Bound>,
+    call_form<PlainClass, 2>,
+    call_form<PlainClass, 3>,
+    call_form<PlainClass, 4>,
+    call_form<PlainClass>,
+    call_form<BuiltinType, 2>,
+    call_form<BuiltinType>,
+};
+constexpr Forms forms[] = {{"calls", "CALL", call_forms}};
+
+constexpr Fusion call_fusions[] = {
+    WITH_JUMPS(call_form<IsInstance, 3>),
+    fuse(call_form<Append, 3>, op_pop),
+    fuse(call_form<NativeMethod, 3>, op_pop),
+};
+
+}  // namespace
+
+constinit const Family call_family{call_opcodes, forms, call_fusions};
+
+}  // namespace pycore::handlers

@@ -1,0 +1,131 @@
+// Comparisons, identity, membership and `not`, each fused with the jump that usually follows.
+#include "control.h"
+#include "pycore/set.h"
+
+namespace pycore::handlers {
+namespace {
+
+using enum CompareOp;
+
+constexpr const char* comparison_labels[] = {"LESS", "LESS_EQUAL", "EQUAL", "NOT_EQUAL", "GREATER", "GREATER_EQUAL"};
+
+template <class Right>
+Step compare_op(Thread& thread, Value left, Right right, CompareOp op) {
+    return resolve_compare(thread, op, left, right);
+}
+
+template <CompareOp Op, class Right>
+PYCORE_INLINE Step compare_ints(SmallInt left, Right right, Only<Op>) {
+    return Step::boolean(holds(Op, left.tagged(), right.tagged()));
+}
+
+// An int that a float cannot hold exactly must be compared as an int.
+template <CompareOp Op, class Left, class Right>
+PYCORE_INLINE Step compare_floats(Left left, Right right, Only<Op>) {
+    auto is_inexact = [](Value value) {
+        return value.is_small_int() && static_cast<uint64_t>(value.as_small_int() + (int64_t{1} << 53)) >> 54 != 0;
+    };
+    if (is_inexact(left) || is_inexact(right)) [[unlikely]]
+        return Step::miss();
+    return Step::boolean(holds(Op, left.number(), right.number()));
+}
+
+struct ExactStr : Value {
+    static bool accepts(Value value) { return value.is_exact<Str>(); }
+    operator const Str&() const { return as<Str>(); }
+};
+
+template <CompareOp Op, class Right>
+PYCORE_INLINE Step compare_strs(Str& left, Right right, Only<Op>) {
+    const Str& other = right;
+    bool is_equal =
+        &left == &other || (left.length() == other.length() && left.data()[0] == other.data()[0] && left.equals(other));
+    return Step::boolean(is_equal == (Op == Equal));
+}
+
+template <CompareOp Op, class Right>
+consteval Label label(const char* operands) {
+    return {comparison_labels[static_cast<size_t>(Op)], operands, constant_suffix<Value, Right>};
+}
+template <CompareOp Op, class Right>
+constexpr auto ints = form<compare_ints<Op, Right>>(label<Op, Right>("_INTS"));
+template <CompareOp Op, class Right>
+constexpr auto floats = form<compare_floats<Op, SmallFloat, Right>>(label<Op, Right>("_FLOATS"));
+template <CompareOp Op, class Right>
+constexpr auto numbers = form<compare_floats<Op, Number, Right>>(label<Op, Right>("_NUMBERS"));
+template <CompareOp Op, class Right>
+constexpr auto strs = form<compare_strs<Op, Right>>(label<Op, Right>("_STRS"));
+
+PYCORE_INLINE Step is_op(Value left, Value right, Immediate negates) {
+    return Step::boolean((left == right) != bool(negates));
+}
+
+PYCORE_INLINE Step not_op(Thread& thread, Value operand) { return Step::boolean(!TRY(truth_of(thread, operand))); }
+
+template <class Container>
+PYCORE_INLINE Step contains_op(Thread& thread, Value item, Container container, Immediate negates) {
+    return Step::boolean(TRY(contains(thread, container, item)) != bool(negates));
+}
+PYCORE_INLINE Step in_dict(Thread& thread, Value key, Dict& dict, Immediate negates) {
+    return Step::boolean(bool{TRY(dict.get(thread, key))} != bool(negates));
+}
+// A set as the item is looked up as a frozenset, which the type's slot knows.
+PYCORE_INLINE Step in_set(Thread& thread, Value item, Set& set, Immediate negates) {
+    return item.is<Set>() ? Step::miss() : Step::boolean(TRY(set.contains(thread, item)) != bool(negates));
+}
+
+constexpr auto op_is = opcode<is_op>("IS", "left, right, negates", "Tests identity.");
+constexpr auto op_contains = opcode<contains_op<Value>>("CONTAINS", "item, container, negates", "Tests membership.");
+constexpr auto op_contains_const =
+    opcode<contains_op<Constant>>("CONTAINS_CONST", "item, constant, negates", "CONTAINS in a constant.");
+constexpr auto dict_form = form<in_dict>("CONTAINS_DICT");
+constexpr auto set_form = form<in_set>("CONTAINS_SET");
+
+constexpr Opcode comparison_opcodes[] = {
+    opcode<compare_op<Value>>("COMPARE", "left, right, comparison", "Applies a comparison operator."),
+    opcode<compare_op<Constant>>("COMPARE_CONST", "left, constant, comparison",
+                                 "COMPARE with a constant on the right."),
+    opcode<not_op>("NOT", "operand", "Gives the opposite of a value's truth."),
+    op_is,
+    op_contains,
+    op_contains_const,
+};
+
+#define AS_IT_IS(...) __VA_ARGS__
+#define EQUALITIES(EACH, kind, Right) EACH(kind<Equal, Right>), EACH(kind<NotEqual, Right>)
+#define COMPARISONS(EACH, kind, Right)                                                                                \
+    EQUALITIES(EACH, kind, Right), EACH(kind<Less, Right>), EACH(kind<LessEqual, Right>), EACH(kind<Greater, Right>), \
+        EACH(kind<GreaterEqual, Right>)
+
+constexpr Opcode number_forms[] = {COMPARISONS(AS_IT_IS, ints, SmallInt), COMPARISONS(AS_IT_IS, floats, SmallFloat),
+                                   COMPARISONS(AS_IT_IS, numbers, Number)};
+constexpr Opcode number_constant_forms[] = {COMPARISONS(AS_IT_IS, ints, Const<SmallInt>),
+                                            COMPARISONS(AS_IT_IS, numbers, Const<Number>)};
+constexpr Opcode str_forms[] = {EQUALITIES(AS_IT_IS, strs, Str&)};
+constexpr Opcode str_constant_forms[] = {EQUALITIES(AS_IT_IS, strs, Const<ExactStr>)};
+constexpr Opcode contains_forms[] = {dict_form, set_form};
+
+constexpr Forms comparison_forms[] = {
+    {"numbers", "COMPARE", number_forms},  {"numbers", "COMPARE_CONST", number_constant_forms},
+    {"strings", "COMPARE", str_forms},     {"strings", "COMPARE_CONST", str_constant_forms},
+    {"items", "CONTAINS", contains_forms},
+};
+
+constexpr Fusion comparison_fusions[] = {
+    COMPARISONS(WITH_JUMPS, ints, SmallInt),
+    COMPARISONS(WITH_JUMPS, ints, Const<SmallInt>),
+    COMPARISONS(WITH_JUMPS, floats, SmallFloat),
+    COMPARISONS(WITH_JUMPS, numbers, Const<Number>),
+    EQUALITIES(WITH_JUMPS, strs, Str&),
+    EQUALITIES(WITH_JUMPS, strs, Const<ExactStr>),
+    WITH_JUMPS(op_is),
+    WITH_JUMPS(op_contains_const),
+    WITH_JUMPS(dict_form),
+    WITH_JUMPS(set_form),
+};
+
+}  // namespace
+
+constinit const Family comparison_family{comparison_opcodes, comparison_forms, comparison_fusions};
+
+}  // namespace pycore::handlers

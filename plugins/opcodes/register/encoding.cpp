@@ -1,0 +1,123 @@
+#include "encoding.h"
+
+#include <cstring>
+
+namespace pycore::register_set {
+namespace {
+
+constexpr uint32_t wide = 0x8000;
+
+bool is_list(OperandKind kind) { return kind == OperandKind::Sources || kind == OperandKind::Outs; }
+
+void write_wide(uint16_t* units, uint32_t operand) {
+    units[0] = wide | operand >> 16;
+    units[1] = operand & 0xffff;
+}
+
+class UnitReader {
+public:
+    explicit UnitReader(std::string_view bytes) : bytes_{bytes} {}
+
+    uint32_t offset() const { return offset_; }
+    bool is_done() const { return offset_ >= bytes_.size(); }
+    bool ran_over() const { return offset_ > bytes_.size(); }
+    uint32_t operand() {
+        uint32_t first = unit();
+        return first < wide ? first : (first - wide) << 16 | unit();
+    }
+
+private:
+    uint16_t unit() {
+        uint16_t value = 0;
+        if (offset_ + sizeof(value) <= bytes_.size())
+            std::memcpy(&value, bytes_.data() + offset_, sizeof(value));
+        offset_ += sizeof(value);
+        return value;
+    }
+
+    std::string_view bytes_;
+    uint32_t offset_ = 0;
+};
+
+}  // namespace
+
+Result<void> encode(Thread& thread, const Listing& listing, const ir::Unit& unit, CodeParts& parts) {
+    std::span<const Opcode* const> table = opcodes(thread);
+    std::vector<uint16_t> units;
+    units.reserve(listing.instructions.size() * 2 + listing.operands.size());
+    std::vector<uint32_t> offsets;
+    offsets.reserve(listing.instructions.size() + 1);
+    std::vector<std::pair<size_t, uint32_t>> jumps;
+    auto write = [&](uint32_t operand) {
+        units.push_back(operand);
+        if (operand >= wide) {
+            units.push_back(0);
+            write_wide(&units.back() - 1, operand);
+        }
+    };
+    for (const Instruction& instruction : listing.instructions) {
+        offsets.push_back(units.size() * sizeof(uint16_t));
+        write(instruction.opcode);
+        const InstructionLayout& layout = table[instruction.opcode]->layout;
+        const uint32_t* operand = listing.operands.data() + instruction.first_operand;
+        for (OperandKind kind : std::span{layout.kinds, layout.count}) {
+            if (kind == OperandKind::Target) {
+                jumps.emplace_back(units.size(), *operand++);
+                write(wide);
+            } else if (kind != OperandKind::Cache) {
+                for (uint32_t left = is_list(kind) ? *operand + 1 : 1; left > 0; --left)
+                    write(*operand++);
+            }
+        }
+    }
+    offsets.push_back(units.size() * sizeof(uint16_t));
+    for (auto [position, block] : jumps)
+        write_wide(&units[position], offsets[listing.block_starts[block]]);
+
+    std::vector<PositionRun> runs;
+    std::vector<HandlerRange> handlers;
+    for (size_t index = 0; index < listing.instructions.size(); ++index) {
+        const Instruction& instruction = listing.instructions[index];
+        if (runs.empty() || runs.back().span != instruction.span)
+            runs.push_back({offsets[index], 0, instruction.span});
+        runs.back().end = offsets[index + 1];
+
+        const ir::Block& block = unit.blocks[instruction.block];
+        if (block.handler == ir::no_block)
+            continue;
+        uint32_t target = offsets[listing.block_starts[block.handler]];
+        if (handlers.empty() || handlers.back().end != offsets[index] || handlers.back().target != target)
+            handlers.push_back({offsets[index], 0, target, block.handler_depth});
+        handlers.back().end = offsets[index + 1];
+    }
+    parts.instructions = TRY(Bytes::from(thread, {reinterpret_cast<const char*>(units.data()), offsets.back()}));
+    parts.positions = TRY(encode_positions(thread, runs, parts.first_line));
+    parts.handlers = TRY(encode_handlers(thread, handlers));
+    return {};
+}
+
+Result<void> decode(Thread& thread, const Code& code, DecodedCode& decoded) {
+    std::span<const Opcode* const> table = opcodes(thread);
+    UnitReader reader{code.instructions->view()};
+    while (!reader.is_done()) {
+        uint32_t offset = reader.offset();
+        uint32_t number = reader.operand();
+        if (number >= table.size())
+            return thread.raise(Exc::ValueError, "malformed code object: an opcode is unknown");
+        auto opcode = static_cast<uint16_t>(number);
+        decoded.instructions.push_back({offset, opcode, opcode, static_cast<uint32_t>(decoded.operands.size())});
+        const InstructionLayout& layout = table[number]->layout;
+        for (OperandKind kind : std::span{layout.kinds, layout.count}) {
+            if (kind == OperandKind::Cache)
+                continue;
+            decoded.operands.push_back(reader.operand());
+            for (uint32_t left = is_list(kind) ? decoded.operands.back() : 0; left > 0 && !reader.ran_over(); --left)
+                decoded.operands.push_back(reader.operand());
+        }
+    }
+    if (reader.ran_over())
+        return thread.raise(Exc::ValueError, "malformed code object: its last instruction is cut short");
+    return {};
+}
+
+}  // namespace pycore::register_set

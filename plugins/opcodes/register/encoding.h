@@ -1,0 +1,27 @@
+// The stored form of register code: 16-bit units, each instruction being its opcode's number and then its operands.
+// An operand below 0x8000 takes one unit. Any other, and every jump target, takes two: 0x8000 | high bits, low bits.
+#pragma once
+
+#include "pycore/opcode.h"
+
+namespace pycore::register_set {
+
+struct Instruction {
+    uint16_t opcode = 0;
+    uint32_t first_operand = 0;
+    ir::BlockId block = 0;  // That it belongs to.
+    Span span;
+};
+
+// Operands are as DecodedCode has them, but for targets, which are blocks.
+struct Listing {
+    std::vector<Instruction> instructions;
+    std::vector<uint32_t> operands;
+    std::vector<uint32_t> block_starts;  // Positions in `instructions`.
+};
+
+// Fills in the instructions, positions and handlers of `parts`.
+Result<void> encode(Thread& thread, const Listing& listing, const ir::Unit& unit, CodeParts& parts);
+Result<void> decode(Thread& thread, const Code& code, DecodedCode& decoded);
+
+}  // namespace pycore::register_set
