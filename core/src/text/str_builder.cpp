@@ -1,0 +1,90 @@
+#include <algorithm>
+#include <cstdlib>
+
+#include "pycore/operations.h"
+#include "text/utf8.h"
+
+namespace pycore {
+
+StrBuilder::~StrBuilder() {
+    if (data_ != small_)
+        std::free(data_);
+}
+
+Result<void> StrBuilder::reserve(Index extra, CodePoint largest) {
+    largest = std::max(largest, largest_);
+    unsigned width = largest < 0x100 ? 1 : largest < 0x10000 ? 2 : 4;
+    if (width != width_ || extra > capacity_ - length_) [[unlikely]] {
+        if (extra > INT64_MAX / 16 - length_)
+            return thread_.raise(Exc::MemoryError);
+        Index capacity = std::max({length_ + extra, 2 * length_, Index{64}});
+        bool keeps_units = width == width_ && data_ != small_;
+        void* storage = std::realloc(keeps_units ? data_ : nullptr, capacity * width);
+        if (!storage)
+            return thread_.raise(Exc::MemoryError);
+        if (!keeps_units) {
+            TextWriter{storage, width}.write(TextView{data_, length_, width_});
+            if (data_ != small_)
+                std::free(data_);
+        }
+        data_ = static_cast<uint8_t*>(storage);
+        capacity_ = capacity;
+        width_ = width;
+    }
+    largest_ = largest;
+    return {};
+}
+
+Result<void> StrBuilder::append(const Str& text) { return append(text, 0, text.length()); }
+
+Result<void> StrBuilder::append(const Str& text, Index start, Index stop) {
+    TextView part = TextView{text}.slice(start, stop);
+    CodePoint ceiling = part.ceiling();
+    if (ceiling > largest_ && part.length < text.length())
+        ceiling = part.lowest_ceiling();
+    TRY(reserve(part.length, ceiling));
+    TextWriter{data_ + length_ * width_, width_}.write(part);
+    length_ += part.length;
+    return {};
+}
+
+Result<void> StrBuilder::append(std::string_view utf8) {
+    for (;;) {
+        Utf8Run run = measure_utf8(utf8);
+        TRY(reserve(run.length, run.ceiling));
+        TextWriter writer{data_ + length_ * width_, width_};
+        if (run.ceiling == 0x7f)
+            writer.write(utf8.substr(0, run.size));
+        else
+            read_utf8(utf8.substr(0, run.size), writer);
+        length_ += run.length;
+        if (run.size == utf8.size()) [[likely]]
+            return {};
+        TRY(append(escaped_byte(utf8[run.size]), 1));
+        utf8.remove_prefix(run.size + 1);
+    }
+}
+
+Result<void> StrBuilder::append(CodePoint code_point, Index count) {
+    if (count <= 0)
+        return {};
+    TRY(reserve(count, code_point));
+    TextWriter writer{data_ + length_ * width_, width_};
+    if (count == 1)
+        writer.write(code_point);
+    else
+        writer.fill(code_point, count);
+    length_ += count;
+    return {};
+}
+
+Result<void> StrBuilder::append_repr(Value value) { return append(*TRY(repr(thread_, value))); }
+
+Result<Ref<Str>> StrBuilder::finish() {
+    TextView text{data_, std::exchange(length_, 0), width_, largest_ < 0x80};
+    largest_ = 0x7f;
+    capacity_ *= std::exchange(width_, 1);
+    return make_str(thread_, text);
+}
+
+}  // namespace pycore

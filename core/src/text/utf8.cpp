@@ -1,0 +1,173 @@
+#include "text/utf8.h"
+
+#include <algorithm>
+
+#include "pycore/codec_support.h"
+#include "pycore/unicode.h"
+
+namespace pycore {
+namespace {
+
+// The size of the sequence that a byte above ASCII begins, or 0 if it begins none.
+constexpr size_t sequence_size(uint8_t lead) {
+    return lead < 0xc2 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : lead < 0xf5 ? 4 : 0;
+}
+
+// How many of the first `limit` bytes of a sequence are right. The second byte's range rules out overlong forms,
+// surrogates, and what lies beyond Unicode.
+PYCORE_INLINE size_t valid_bytes(const uint8_t* sequence, size_t limit) {
+    uint8_t lead = sequence[0];
+    uint8_t lowest = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
+    uint8_t highest = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
+    if (limit < 2 || sequence[1] < lowest || sequence[1] > highest)
+        return 1;
+    size_t count = 2;
+    while (count < limit && (sequence[count] & 0xc0) == 0x80)
+        ++count;
+    return count;
+}
+
+// Deals with the malformed sequence that the decoder has reached. Gives false if more input could complete it.
+Result<bool> pass_malformed(Decoding& decoding, bool is_final) {
+    size_t start = decoding.position;
+    size_t size = sequence_size(decoding.peek());
+    if (size == 0) {
+        TRY(decoding.recover(start, start + 1, "invalid start byte"));
+        return true;
+    }
+    size_t present = std::min(size, decoding.remaining());
+    size_t valid = valid_bytes(reinterpret_cast<const uint8_t*>(decoding.input.data()) + start, present);
+    // "surrogatepass" needs to see all three bytes of a surrogate.
+    bool begins_surrogate = present == 2 && decoding.peek() == 0xed && (decoding.peek(1) & 0xe0) == 0xa0;
+    if (!is_final && (valid == present || begins_surrogate))
+        return false;
+    TRY(decoding.recover(start, start + valid,
+                         valid == present ? "unexpected end of data" : "invalid continuation byte"));
+    return true;
+}
+
+// The first position from `start` on that holds a surrogate, or that does not.
+Index find_surrogate(TextView text, Index start, bool wanted) {
+    if (text.width == 1)
+        return wanted ? text.length : start;
+    return text.visit([&](const auto* units) {
+        while (start < text.length && unicode::is_surrogate(units[start]) != wanted)
+            ++start;
+        return start;
+    });
+}
+
+}  // namespace
+
+Utf8Run measure_utf8(std::string_view bytes) {
+    const auto* data = reinterpret_cast<const uint8_t*>(bytes.data());
+    size_t position = ascii_prefix(bytes);
+    size_t tail_bytes = 0;
+    uint8_t highest_lead = 0;
+    while (position < bytes.size()) {
+        uint8_t lead = data[position];
+        if (lead < 0x80) {
+            ++position;
+            continue;
+        }
+        size_t size = sequence_size(lead);
+        if (size == 0 || size > bytes.size() - position || valid_bytes(data + position, size) < size)
+            break;
+        highest_lead = std::max(highest_lead, lead);
+        position += size;
+        tail_bytes += size - 1;
+    }
+    CodePoint ceiling = highest_lead == 0 ? 0x7f : highest_lead < 0xc4 ? 0xff : highest_lead < 0xf0 ? 0xffff : 0x10ffff;
+    return {position, static_cast<Index>(position - tail_bytes), ceiling};
+}
+
+void read_utf8(std::string_view well_formed, TextWriter writer) {
+    size_t ascii_size = ascii_prefix(well_formed);
+    writer.write(well_formed.substr(0, ascii_size));
+    const auto* at = reinterpret_cast<const uint8_t*>(well_formed.data());
+    const uint8_t* end = at + well_formed.size();
+    for (at += ascii_size; at < end;) {
+        CodePoint code_point = *at++;
+        if (code_point >= 0x80) {
+            int tail_size = code_point < 0xe0 ? 1 : code_point < 0xf0 ? 2 : 3;
+            code_point &= 0x3fu >> tail_size;
+            while (tail_size-- > 0)
+                code_point = code_point << 6 | (*at++ & 0x3f);
+        }
+        writer.write(code_point);
+    }
+}
+
+Result<Ref<Str>> str_from_run(Thread& thread, std::string_view bytes, const Utf8Run& run) {
+    if (run.ceiling == 0x7f)
+        return make_str(thread, {bytes.data(), run.length, 1, true});
+    if (run.length == 1) {
+        CodePoint only = 0;
+        read_utf8(bytes.substr(0, run.size), TextWriter{&only, sizeof(only)});
+        return Str::from_code_point(thread, only);
+    }
+    Ref<Str> text = TRY(Str::uninitialized(thread, run.length, run.ceiling));
+    read_utf8(bytes.substr(0, run.size), TextWriter{*text});
+    return text;
+}
+
+size_t utf8_size(TextView text) {
+    if (text.is_ascii)
+        return text.length;
+    return text.visit([&](const auto* units) {
+        size_t size = text.length;
+        for (CodePoint code_point : std::span{units, units + text.length})
+            size += (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
+        return size;
+    });
+}
+
+char* write_utf8(char* out, TextView text) {
+    text.visit([&](const auto* units) {
+        for (CodePoint code_point : std::span{units, units + text.length})
+            out = write_utf8(out, code_point);
+    });
+    return out;
+}
+
+Result<Ref<Str>> decode_utf8(Thread& thread, std::string_view bytes, std::string_view errors, size_t* consumed) {
+    Utf8Run run = measure_utf8(bytes);
+    if (run.size == bytes.size()) [[likely]] {
+        if (consumed)
+            *consumed = run.size;
+        return str_from_run(thread, bytes, run);
+    }
+    Decoding decoding{thread, "utf-8", bytes, errors};
+    for (;; run = measure_utf8(decoding.input.substr(decoding.position))) {
+        TRY(decoding.output.append(decoding.input.substr(decoding.position, run.size)));
+        decoding.position += run.size;
+        if (!decoding.has_more() || !TRY(pass_malformed(decoding, consumed == nullptr)))
+            break;
+    }
+    if (consumed)
+        *consumed = decoding.position;
+    return decoding.output.finish();
+}
+
+Result<Ref<Bytes>> encode_utf8(Thread& thread, const Str& text, std::string_view errors) {
+    if (text.is_ascii()) [[likely]]
+        return Bytes::from(thread, text.bytes());
+    Encoding encoding{thread, "utf-8", text, errors};
+    while (encoding.has_more()) {
+        Index stop = find_surrogate(text, encoding.position, true);
+        TextView run = TextView{text}.slice(encoding.position, stop);
+        write_utf8(TRY(encoding.output.extend(utf8_size(run))), run);
+        if (stop == text.length())
+            break;
+        TRY(encoding.recover_as_bytes(stop, find_surrogate(text, stop, false), "surrogates not allowed", 0x7f));
+    }
+    return encoding.output.finish();
+}
+
+Result<std::string> to_utf8(Thread& thread, const Str& text, std::string_view errors) {
+    if (find_surrogate(text, 0, true) == text.length()) [[likely]]
+        return text.utf8();
+    return std::string{TRY(encode_utf8(thread, text, errors))->view()};
+}
+
+}  // namespace pycore

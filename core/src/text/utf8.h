@@ -1,0 +1,46 @@
+// The steps of reading and writing UTF-8.
+#pragma once
+
+#include "pycore/text_view.h"
+
+namespace pycore {
+
+// The longest well-formed start of some bytes.
+struct Utf8Run {
+    size_t size = 0;
+    Index length = 0;  // In code points.
+    CodePoint ceiling = 0x7f;
+};
+Utf8Run measure_utf8(std::string_view bytes);
+void read_utf8(std::string_view well_formed, TextWriter writer);
+Result<Ref<Str>> str_from_run(Thread& thread, std::string_view bytes, const Utf8Run& run);
+
+// These treat a surrogate like any other code point. The writers give the end of what they wrote.
+size_t utf8_size(TextView text);
+char* write_utf8(char* out, TextView text);
+
+inline char* write_utf8(char* out, CodePoint code_point) {
+    auto put = [&](unsigned byte) { *out++ = static_cast<char>(byte); };
+    auto put_tail = [&](int shift) { put(0x80 | (code_point >> shift & 0x3f)); };
+    if (code_point < 0x80) {
+        put(code_point);
+    } else if (code_point < 0x800) {
+        put(0xc0 | code_point >> 6);
+        put_tail(0);
+    } else if (code_point < 0x10000) {
+        put(0xe0 | code_point >> 12);
+        put_tail(6);
+        put_tail(0);
+    } else {
+        put(0xf0 | code_point >> 18);
+        put_tail(12);
+        put_tail(6);
+        put_tail(0);
+    }
+    return out;
+}
+
+// How "surrogateescape" keeps a byte that cannot be decoded.
+constexpr CodePoint escaped_byte(uint8_t byte) { return 0xdc00 + byte; }
+
+}  // namespace pycore

@@ -1,0 +1,128 @@
+#include "shared_methods.h"
+
+namespace pycore::builtins {
+namespace {
+
+using unicode::Case;
+
+constexpr CodePoint capital_sigma = 0x3a3;
+constexpr CodePoint small_sigma = 0x3c3;
+constexpr CodePoint final_sigma = 0x3c2;
+
+// The case that one character takes.
+constexpr Case case_for(Casing casing, bool is_first, bool follows_cased, bool is_upper) {
+    switch (casing) {
+    case Casing::Lower:
+        return Case::Lower;
+    case Casing::Upper:
+        return Case::Upper;
+    case Casing::Folded:
+        return Case::Folded;
+    case Casing::Swapped:
+        return is_upper ? Case::Lower : Case::Upper;
+    case Casing::Capitalized:
+        return is_first ? Case::Title : Case::Lower;
+    case Casing::Title:
+        return follows_cased ? Case::Lower : Case::Title;
+    }
+    __builtin_unreachable();
+}
+
+// Whether a cased letter comes next in that direction, past whatever is ignorable.
+bool has_cased_neighbour(TextView text, Index position, int step) {
+    for (position += step; position >= 0 && position < text.length; position += step) {
+        if (!unicode::has(text[position], unicode::CaseIgnorable))
+            return unicode::has(text[position], unicode::Cased);
+    }
+    return false;
+}
+
+Result<Ref<Str>> change_unicode_case(Thread& thread, TextView text, Casing casing) {
+    StrBuilder changed{thread};
+    bool follows_cased = false;
+    for (Index position = 0; position < text.length; ++position) {
+        CodePoint character = text[position];
+        uint16_t traits = unicode::traits_of(character);
+        Case target = case_for(casing, position == 0, follows_cased, traits & unicode::Upper);
+        follows_cased = traits & unicode::Cased;
+        if (casing == Casing::Swapped && !(traits & (unicode::Upper | unicode::Lower))) {
+            TRY(changed.append(character));
+        } else if (character == capital_sigma && target == Case::Lower) {
+            bool ends_word = has_cased_neighbour(text, position, -1) && !has_cased_neighbour(text, position, 1);
+            TRY(changed.append(ends_word ? final_sigma : small_sigma));
+        } else {
+            for (CodePoint mapped : unicode::map_case(character, target))
+                TRY(changed.append(mapped));
+        }
+    }
+    return changed.finish();
+}
+
+}  // namespace
+
+template <Casing To>
+Result<Owned> change_case(Thread& thread, Value self) {
+    constexpr uint8_t lower_case_bit = 0x20;
+    TextView text = view_of(self);
+    if (is_text(self) && !text.is_ascii)
+        return change_unicode_case(thread, text, To);
+    Draft draft = TRY(Draft::like(thread, self, text.length, 0x7f));
+    auto* out = const_cast<uint8_t*>(view_of(draft.string).data);
+    bool follows_letter = false;
+    for (Index position = 0; position < text.length; ++position) {
+        uint8_t unit = text.data[position];
+        bool is_letter = static_cast<uint8_t>((unit | lower_case_bit) - 'a') < 26;
+        Case target = case_for(To, position == 0, follows_letter, !(unit & lower_case_bit));
+        uint8_t changed =
+            target == Case::Lower || target == Case::Folded ? unit | lower_case_bit : unit & ~lower_case_bit;
+        out[position] = is_letter ? changed : unit;
+        follows_letter = is_letter;
+    }
+    return draft.finish();
+}
+
+bool all_have(Value self, unsigned any_of_traits) {
+    TextView text = view_of(self);
+    for (Index position = 0; position < text.length; ++position) {
+        if (!(traits_in(is_text(self), text[position]) & any_of_traits))
+            return false;
+    }
+    return text.length > 0;
+}
+
+bool has_one_case(Value self, unicode::Trait wanted) {
+    TextView text = view_of(self);
+    unsigned seen = 0;
+    for (Index position = 0; position < text.length && (seen | wanted) == wanted; ++position)
+        seen |= traits_in(is_text(self), text[position]) & (unicode::Lower | unicode::Upper | unicode::Title);
+    return seen == wanted;
+}
+
+bool is_title(Thread&, Value self) {
+    TextView text = view_of(self);
+    bool has_word = false;
+    bool in_word = false;
+    for (Index position = 0; position < text.length; ++position) {
+        uint16_t traits = traits_in(is_text(self), text[position]);
+        bool is_capital = traits & (unicode::Upper | unicode::Title);
+        bool is_small = traits & unicode::Lower;
+        if (in_word ? is_capital : is_small)
+            return false;
+        in_word = is_capital || is_small;
+        has_word |= in_word;
+    }
+    return has_word;
+}
+
+bool is_ascii(Thread&, Value self) {
+    return is_text(self) ? self.as<Str>().is_ascii() : view_of(self).lowest_ceiling() == 0x7f;
+}
+
+template Result<Owned> change_case<Casing::Lower>(Thread&, Value);
+template Result<Owned> change_case<Casing::Upper>(Thread&, Value);
+template Result<Owned> change_case<Casing::Folded>(Thread&, Value);
+template Result<Owned> change_case<Casing::Swapped>(Thread&, Value);
+template Result<Owned> change_case<Casing::Capitalized>(Thread&, Value);
+template Result<Owned> change_case<Casing::Title>(Thread&, Value);
+
+}  // namespace pycore::builtins

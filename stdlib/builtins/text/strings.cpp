@@ -1,0 +1,214 @@
+#include "strings.h"
+
+#include "../families.h"
+#include "memory_view.h"
+
+namespace pycore::builtins {
+namespace {
+
+Result<Owned> slice_of(Thread& thread, Value self, const Slice& slice) {
+    SliceBounds bounds = TRY(slice.bounds(thread));
+    TextView text = view_of(self);
+    Index length = bounds.clip(text.length);
+    if (length == 0)
+        return make_like(thread, self, {});
+    if (bounds.step == 1)
+        return part_of(thread, self, bounds.start, bounds.start + length);
+    Draft draft = TRY(Draft::like(thread, self, length, text.ceiling()));
+    for (Index taken = 0; taken < length; ++taken)
+        draft.writer.write(text[bounds.start + taken * bounds.step]);
+    return draft.finish_narrowed(thread);
+}
+
+Result<Index> string_length(Thread&, Value self) { return view_of(self).length; }
+
+Result<Owned> string_item(Thread& thread, Value self, Value key) {
+    Index position;
+    if (key.is_small_int()) [[likely]]
+        position = key.as_small_int();
+    else if (const auto* slice = key.as_if<Slice>())
+        return slice_of(thread, self, *slice);
+    else if (has_index(thread, key))
+        position = TRY(to_index(thread, key, Exc::IndexError));
+    else if (is_text(self))
+        return thread.raise(Exc::TypeError, "string indices must be integers, not '{}'", TypeName{key});
+    else
+        return thread.raise(Exc::TypeError, "{} indices must be integers or slices, not {}",
+                            self.is<Bytes>() ? "byte" : "bytearray", TypeName{key});
+    TextView text = view_of(self);
+    if (position < 0)
+        position += text.length;
+    if (position < 0 || position >= text.length) [[unlikely]]
+        return thread.raise(Exc::IndexError, "{}index out of range",
+                            is_text(self)      ? "string "
+                            : self.is<Bytes>() ? ""
+                                               : "bytearray ");
+    if (is_text(self))
+        return Str::from_code_point(thread, text[position]);
+    return Value::small_int(text.data[position]);
+}
+
+Result<Owned> repeat_string(Thread& thread, Value self, Index count) {
+    if (count == 1)
+        return copy_of(thread, self);
+    TextView text = view_of(self);
+    count = std::max<Index>(count, 0);
+    Index length;
+    if (__builtin_mul_overflow(text.length, count, &length)) {
+        if (self.is<ByteArray>())
+            return thread.raise(Exc::MemoryError);
+        return thread.raise(Exc::OverflowError, "repeated {} too long", is_text(self) ? "string is" : "bytes are");
+    }
+    Draft draft = TRY(Draft::like(thread, self, length, text.ceiling()));
+    draft.writer.repeat(text, count);
+    return draft.finish();
+}
+
+// The escape for a unit that cannot stand for itself in a literal.
+std::string escape_of(CodePoint unit) {
+    switch (unit) {
+    case '\t':
+        return "\\t";
+    case '\n':
+        return "\\n";
+    case '\r':
+        return "\\r";
+    case '\\':
+    case '\'':
+        return {'\\', static_cast<char>(unit)};
+    default:
+        return unicode::hex_escape(unit);
+    }
+}
+
+}  // namespace
+
+Result<Owned> make_like(Thread& thread, Value model, TextView text) {
+    if (is_text(model))
+        return make_str(thread, text);
+    std::string_view bytes{text.units<char>(), static_cast<size_t>(text.length)};
+    if (model.is<Bytes>())
+        return Bytes::from(thread, bytes);
+    return ByteArray::from(thread, bytes);
+}
+
+Result<Owned> part_of(Thread& thread, Value model, Index start, Index stop) {
+    if (is_text(model))
+        return model.as<Str>().substring(thread, start, stop);
+    TextView whole = bytes_of(model);
+    if (stop - start == whole.length && model.is_exact<Bytes>())
+        return model;
+    return make_like(thread, model, whole.slice(start, stop));
+}
+
+Result<Draft> Draft::like(Thread& thread, Value model, Index length, CodePoint ceiling) {
+    if (is_text(model)) {
+        Ref<Str> text = TRY(Str::uninitialized(thread, length, ceiling));
+        TextWriter writer{*text};
+        return Draft{std::move(text), writer};
+    }
+    if (model.is<Bytes>()) {
+        Ref<Bytes> bytes = TRY(length == 0 ? Bytes::from(thread, {}) : Bytes::uninitialized(thread, length));
+        return Draft{bytes, {bytes->data(), 1}};
+    }
+    Ref<ByteArray> array = make<ByteArray>(thread);
+    TRY(array->resize(thread, length));
+    return Draft{array, {array->data(), 1}};
+}
+
+Result<Owned> Draft::finish_narrowed(Thread& thread) {
+    if (is_text(string)) {
+        if (TextView text = string.as<Str>(); text.lowest_ceiling() != text.ceiling())
+            return make_str(thread, text);
+    }
+    return finish();
+}
+
+Result<TextView> Operand::read_bytes(Thread& thread, Value value) {
+    if (value.is_exact<Bytes>())
+        return TextView{value.as<Bytes>().view()};
+    buffer_ = TRY(Buffer::of(thread, value));
+    return TextView{buffer_->view()};
+}
+
+Result<TextView> Operand::read_bytes_or_byte(Thread& thread, Value value) {
+    if (has_buffer(thread, value))
+        return read_bytes(thread, value);
+    if (!has_index(thread, value))
+        return thread.raise(Exc::TypeError, "argument should be integer or bytes-like object, not '{}'",
+                            TypeName{value});
+    byte_ = static_cast<char>(TRY(to_byte(thread, value)));
+    return TextView{&byte_, 1, 1};
+}
+
+Result<uint8_t> to_byte(Thread& thread, Value value, const char* what) {
+    Index number = value.is_small_int() ? value.as_small_int() : TRY(to_clamped_index(thread, value));
+    if (number < 0 || number > 255) [[unlikely]]
+        return thread.raise(Exc::ValueError, "{} must be in range(0, 256)", what);
+    return static_cast<uint8_t>(number);
+}
+
+Result<CodecChoice> CodecChoice::of(Thread& thread, const Argument& encoding, const Argument& errors) {
+    CodecChoice choice;
+    if (encoding.value)
+        choice.encoding = TRY(convert_string(thread, encoding.value, encoding.parameter));
+    if (errors.value)
+        choice.errors = TRY(convert_string(thread, errors.value, errors.parameter));
+    return choice;
+}
+
+Result<Owned> parts_to_join(Thread& thread, Value iterable) {
+    if (iterable.is_exact<List>() || iterable.is_exact<Tuple>())
+        return iterable;
+    Result<Owned> iterator = get_iterator(thread, iterable);
+    if (iterator.failed() && thread.catch_exception(Exc::TypeError))
+        return thread.raise(Exc::TypeError, "can only join an iterable");
+    return List::from_iterable(thread, TRY(std::move(iterator)));
+}
+
+void fill_shared_slots(Slots& slots) {
+    slots.length = string_length;
+    slots.get_item = string_item;
+    slots.contains = string_contains;
+    slots.repeat = repeat_string;
+    slots.iter = iterate_string;
+}
+
+Result<Ref<Tuple>> string_new_arguments(Thread& thread, Value self) {
+    return pack(thread, TRY(make_like(thread, self, view_of(self))));
+}
+
+Result<Ref<Str>> quote(Thread& thread, Value string, std::string_view prefix, std::string_view suffix) {
+    TextView text = view_of(string);
+    auto holds = [&](std::string_view mark) { return Searcher{text, mark}.next(0) >= 0; };
+    CodePoint mark = holds("'") && !holds("\"") ? '"' : '\'';
+    // A bytearray escapes single quotes even between double ones.
+    CodePoint escaped_mark = string.is<ByteArray>() ? '\'' : mark;
+    StrBuilder quoted{thread};
+    TRY(quoted.append(prefix));
+    TRY(quoted.append(mark));
+    for (Index position = 0; position < text.length; ++position) {
+        CodePoint unit = text[position];
+        if (unit != escaped_mark && unit != '\\' && (traits_in(is_text(string), unit) & unicode::Printable))
+            TRY(quoted.append(unit));
+        else
+            TRY(quoted.append(escape_of(unit)));
+    }
+    TRY(quoted.append(mark));
+    TRY(quoted.append(suffix));
+    return quoted.finish();
+}
+
+Result<void> install_text_types(Thread& thread) {
+    TRY(install_str(thread));
+    TRY(install_bytes(thread));
+    return install_bytearray(thread);
+}
+
+Result<void> add_text_names(Thread& thread, Module& module) {
+    for (Kind kind : {Kind::Str, Kind::Bytes, Kind::ByteArray})
+        TRY(module.add_type(thread, thread.type(kind)));
+    return module.add_type(thread, thread.type<MemoryView>());
+}
+
+}  // namespace pycore::builtins
