@@ -1,15 +1,11 @@
 // The tools that can go on for ever: count, cycle and repeat.
 #include <algorithm>
 
+#include "pycore/arithmetic.h"
 #include "tools.h"
 
 namespace pycore::itertools {
 namespace {
-
-bool is_number(Thread& thread, Value value) {
-    const Slots& slots = type_of(thread, value).slots;
-    return slots.to_index || slots.to_int || slots.to_float || value.is<Complex>();
-}
 
 struct Count : Object {
     static const TypeSpec spec;

@@ -1,0 +1,6 @@
+plugins += {'kind': 'module', 'name': 'array', 'sources': files(
+  'module.cpp',
+  'operators.cpp',
+  'pickling.cpp',
+  'storage.cpp',
+)}

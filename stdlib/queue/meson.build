@@ -1,0 +1,3 @@
+plugins += {'kind': 'module', 'name': '_queue', 'sources': files(
+  'module.cpp',
+)}
