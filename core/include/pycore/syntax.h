@@ -25,7 +25,8 @@ struct ParseOptions {
     int feature_version = 13;  // Syntax newer than Python 3.N is refused.
 };
 
-// A program's text: valid UTF-8 with no zero byte, whose lines end in "\n" alone.
+// A program's text as UTF-8, with no zero byte, whose lines end in "\n" alone.
+// Bytes that are not UTF-8 may remain: they are an error in a name or a literal, but not in a comment.
 struct Source {
     enum class Origin : uint8_t {
         Text,    // Already UTF-8: a coding line means nothing.
@@ -38,7 +39,8 @@ struct Source {
 
     std::string_view line(int number) const;  // With its newline. Empty if there is no such line.
     // Raises a SyntaxError, or a subclass, that quotes the line and counts columns in characters.
-    Raised raise(Thread& thread, Span span, std::string_view message, Exc kind = Exc::SyntaxError) const;
+    Raised raise(Thread& thread, Span span, std::string_view message, Exc kind = Exc::SyntaxError,
+ bool quotes_newline = true) const;
 
     std::string text;
     Ref<Str> filename;
@@ -48,7 +50,6 @@ struct Source {
 struct TokenizeOptions {
     bool keeps_trivia = false;  // Also gives Comment and BlankLine tokens.
     bool type_comments = false;
-    bool implies_dedent = true;  // Whether the end of a last line with no newline closes the open blocks.
     std::span<const std::string_view> extra_operators{};  // Each becomes a TokenKind::Operator. Longest first.
 };
 

@@ -1,1 +1,1 @@
-core_sources += files()
+core_sources += files('dump.cpp', 'source.cpp', 'syntax.cpp', 'tree.cpp', 'validate.cpp')
