@@ -15,6 +15,9 @@ Result<void> assign_bases(Thread& thread, Type& type, Value bases);
 Result<void> assign_class(Thread& thread, Value object, Type& type);
 
 inline bool is_mutable(const Type& type) { return (type.flags & (IsClass | IsMutable)) != 0; }
+// As Type::lookup(), but gives where the attribute is kept, or null. A cache must hold this, not the value, unless the
+// value is a descriptor or the name starts with "__": `Node.count += 1` withdraws no version.
+Owned* lookup_place(Thread& thread, const Type& type, const Str& name);
 // Withdraws the versions of a type, its shapes and all that derives from it. Call it after changing a type's flags.
 void withdraw_versions(Type& type);
 // The module and qualified name, as reprs show them: "collections.deque", but "int".

@@ -19,7 +19,7 @@ struct LookupCache {
     struct Entry {
         uint64_t version = 0;
         Ref<Str> name;  // Owned, so that another name cannot take its address.
-        Value value;
+        Owned* place = nullptr;
     };
 
     Entry& entry_for(uint64_t version, const Str& name) {
@@ -66,13 +66,33 @@ void withdraw_own_versions(Type& type) {
     details.sources.clear();
 }
 
-[[gnu::noinline]] Value lookup_and_remember(Thread& thread, Type& type, const Str& name) {
-    Value found = find_in_mro(type, name);
+Owned* find_place(const Type& type, const Str& name) {
+    if (!type.mro)
+        return nullptr;
+    for (Value ancestor : *type.mro) {
+        if (DictEntry* entry = ancestor.as<Type>().dict->find_name(name))
+            return &entry->value;
+    }
+    return nullptr;
+}
+
+[[gnu::noinline]] Owned* find_and_remember(Thread& thread, Type& type, const Str& name) {
+    Owned* place = find_place(type, name);
     if (type.mro) {
         uint64_t version = version_of(thread, type);
-        thread.state<LookupCache>().entry_for(version, name) = {version, name, found};
+        thread.state<LookupCache>().entry_for(version, name) = {version, name, place};
     }
-    return found;
+    return place;
+}
+
+// Whether caches that hold the attribute's place stay right when one value replaces the other.
+bool is_plain_change(Thread& thread, const Str& name, Value before, Value after) {
+    const Type& old_type = type_of(thread, before);
+    const Type& new_type = type_of(thread, after);
+    auto is_descriptor = [](const Type& type) { return type.slots.descriptor_get || type.slots.descriptor_set; };
+    // Caches take more care over an instance of a class, since that could become a descriptor.
+    return !is_descriptor(old_type) && !is_descriptor(new_type) && (old_type.has(IsClass) || !new_type.has(IsClass)) &&
+           !name.bytes().starts_with("__");
 }
 
 }  // namespace
@@ -106,16 +126,26 @@ bool Type::is_subtype_of(const Type& other) const {
     return false;
 }
 
+Owned* lookup_place(Thread& thread, const Type& type, const Str& name) {
+    const LookupCache::Entry& entry = thread.state<LookupCache>().entry_for(type.version, name);
+    if (entry.version == type.version && entry.name.get() == &name) [[likely]]
+        return entry.place;
+    return find_and_remember(thread, const_cast<Type&>(type), name);
+}
+
 Value Type::lookup(Thread& thread, const Str& attribute) const {
-    const LookupCache::Entry& entry = thread.state<LookupCache>().entry_for(version, attribute);
-    if (entry.version == version && entry.name.get() == &attribute) [[likely]]
-        return entry.value;
-    return lookup_and_remember(thread, const_cast<Type&>(*this), attribute);
+    const Owned* place = lookup_place(thread, *this, attribute);
+    return place ? place->get() : Value{};
 }
 
 Result<void> Type::define(Thread& thread, Str& attribute, Value value) {
+    DictEntry* entry = dict->find_name(attribute);
+    if (entry && value && is_plain_change(thread, attribute, entry->value, value)) {
+        entry->value = value;
+        return {};
+    }
     // The old value goes last, since its finalizer may look at the type.
-    Owned previous = dict->get_name(attribute);
+    Owned previous = entry ? entry->value.get() : Value{};
     withdraw_versions(*this);
     if (value)
         TRY(dict->set(thread, attribute, value));
@@ -132,13 +162,8 @@ Result<void> Type::define(Thread& thread, std::string_view attribute, Value valu
 }
 
 Value find_in_mro(const Type& type, const Str& name) {
-    if (!type.mro)
-        return {};
-    for (Value entry : *type.mro) {
-        if (Value found = entry.as<Type>().dict->get_name(name))
-            return found;
-    }
-    return {};
+    const Owned* place = find_place(type, name);
+    return place ? place->get() : Value{};
 }
 
 Value lookup_after(const Type& type, const Type& after, const Str& name) {

@@ -1,6 +1,7 @@
 #include "attribute_cache.h"
 
 #include "pycore/attributes.h"
+#include "pycore/classes.h"
 
 namespace pycore::handlers {
 namespace {
@@ -52,6 +53,7 @@ Access plan_read(Thread& thread, Value object, Str& name, AttrCache& cache) {
         return Access::Uncached;
     if (attribute_type->has(BindsLikeFunction) && has_settled_type(thread, attribute))
         return has_dict ? Access::MethodPastDict : Access::Method;
+    cache.global = lookup_place(thread, *shape.type, name);
     return has_dict || attribute_type->slots.descriptor_get ? Access::Uncached : Access::ClassValue;
 }
 
@@ -96,6 +98,7 @@ Access plan_class_read(Thread& thread, Value type, Str& name, AttrCache& cache) 
         return Access::StaticMethod;
     if (attribute.is<Function>())
         return Access::Method;
+    cache.global = lookup_place(thread, type.as<Type>(), name);
     return type_of(thread, attribute).slots.descriptor_get ? Access::Uncached : Access::ClassValue;
 }
 

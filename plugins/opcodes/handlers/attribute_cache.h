@@ -12,7 +12,7 @@ enum class Access : uint8_t {
     Field,           // At `offset`. One of __slots__ may be empty.
     NewField,        // Stored at `offset`, moving the object to `next_shape`.
     InDict,          // In the dict at `offset`, probably at entry `hint`.
-    ClassValue,      // `value`, which is on the class and is no descriptor for now.
+    ClassValue,      // At `global`, on the class. It is no descriptor for now.
     Method,          // `value`, a function on the class.
     MethodPastDict,  // The same, unless the dict at `offset` has the name.
     Property,        // `value` is a property.

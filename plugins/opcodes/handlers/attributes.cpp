@@ -33,7 +33,7 @@ PYCORE_INLINE Step plain_value(Value value) {
 }
 
 PYCORE_INLINE Step load_class_value(Value object, Name, AttrCache& cache) {
-    return cache.covers(object) ? plain_value(cache.value()) : Step::miss();
+    return cache.covers(object) ? plain_value(*cache.global) : Step::miss();
 }
 
 PYCORE_INLINE Step load_property(Thread& thread, Value object, Name, AttrCache& cache) {
@@ -70,7 +70,7 @@ PYCORE_INLINE Step load_from_class(Value type, Name, AttrCache& cache) {
     if constexpr (Found == Access::StaticMethod)
         return cache.value().as<StaticMethod>().callable ? cache.value().as<StaticMethod>().callable : Step::miss();
     else
-        return Found == Access::Method ? Step{cache.value()} : plain_value(cache.value());
+        return Found == Access::Method ? Step{cache.value()} : plain_value(*cache.global);
 }
 
 template <class Table>
@@ -87,7 +87,7 @@ PYCORE_INLINE Step load_shared(Thread& thread, Value object, Name name, AttrCach
     const SharedAttrCache::Entry& entry = cache.shared->find<plan_read>(thread, object, name);
     if (entry.access == Access::Field) [[likely]]
         return read_field(object, entry.cache);
-    return entry.access == Access::ClassValue ? plain_value(entry.cache.value())
+    return entry.access == Access::ClassValue ? plain_value(*entry.cache.global)
                                               : load_attr(thread, object, name, cache);
 }
 
