@@ -1,1 +1,1 @@
-core_sources += files()
+core_sources += files('message.cpp', 'raising.cpp', 'reporting.cpp', 'spelling.cpp')

@@ -1,1 +1,1 @@
-builtins_sources += files()
+builtins_sources += files('code.cpp', 'console.cpp', 'install.cpp', 'iteration.cpp', 'numbers.cpp', 'objects.cpp')

@@ -1,0 +1,47 @@
+// The functions on numbers.
+#include "functions.h"
+
+namespace pycore::builtins {
+namespace {
+
+Result<Owned> builtin_abs(Thread& thread, Value number) {
+    if (number.is_small_int())
+        return make_int(thread, __builtin_llabs(number.as_small_int()));
+    if (number.is_small_float())
+        return make_float(thread, __builtin_fabs(number.as_small_float()));
+    return unary(thread, UnaryOp::Absolute, number);
+}
+
+Result<Owned> builtin_divmod(Thread& thread, Value dividend, Value divisor) {
+    return binary(thread, BinaryOp::DivMod, dividend, divisor);
+}
+
+Result<Owned> builtin_round(Thread& thread, Value number, Value digits) {
+    Value method = type_of(thread, number).lookup(thread, thread.name<"__round__">());
+    if (!method)
+        return thread.raise(Exc::TypeError, "type {} doesn't define __round__ method", TypeName{number});
+    return call_unbound(thread, method, number, Args{&digits, digits.is_none() ? 0u : 1u});
+}
+
+template <int Base, char Letter>
+Result<std::string> prefixed_digits(Thread& thread, Value number) {
+    std::string text = TRY(int_to_text(thread, TRY(to_exact_int(thread, number)), Base));
+    text.insert(text.begin() + (text[0] == '-'), {'0', Letter});
+    return text;
+}
+
+constexpr MethodDef functions[] = {
+    method<"abs(x, /)", builtin_abs>("Gives the absolute value."),
+    method<"bin(number, /)", prefixed_digits<2, 'b'>>("Writes an integer in binary, after 0b."),
+    method<"divmod(x, y, /)", builtin_divmod>("Gives (x // y, x % y)."),
+    method<"hex(number, /)", prefixed_digits<16, 'x'>>("Writes an integer in hexadecimal, after 0x."),
+    method<"oct(number, /)", prefixed_digits<8, 'o'>>("Writes an integer in octal, after 0o."),
+    method<"pow(base, exp, mod=None)", power>("Gives base ** exp, or with a modulus base ** exp % mod."),
+    method<"round(number, ndigits=None)", builtin_round>("Rounds to an int, or to a number of decimal places."),
+};
+
+}  // namespace
+
+std::span<const MethodDef> number_functions() { return functions; }
+
+}  // namespace pycore::builtins
