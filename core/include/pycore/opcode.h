@@ -69,9 +69,20 @@ enum OpcodeTrait : uint8_t {
     IsCall = 16,     // Interrupts are served after it.
 };
 
+enum class Flow : uint8_t { Next, Elsewhere, Miss, End };
+// Runs one instruction, for a loop that does its own dispatch. On Flow::End, `end` holds the bits of a ChainEnd.
+using Stepper = Flow (*)(Machine&, Value& end);
+
+// A declaration yields both entries. The bundled opcodes are compiled once for each, to keep the default plugin small.
+#ifndef PYCORE_ENTRIES
+#define PYCORE_ENTRIES Both
+#endif
+enum class Entries : uint8_t { Both, HandlerOnly, StepOnly };
+
 struct Opcode {
     Label name;
     Handler handler = nullptr;
+    Stepper step = nullptr;
     InstructionLayout layout;
     uint8_t traits = 0;
     bool (*applies)(const Machine&) = nullptr;  // Of a form. It also fills the cache.
@@ -90,7 +101,7 @@ struct Fusion {
     bool forwards = false;  // The second's first source must be the first's result, consumed.
 };
 
-enum class Flow : uint8_t { Next, Elsewhere, Miss, End };
+
 
 namespace execution {
 
@@ -262,8 +273,28 @@ PYCORE_HANDLER ChainEnd fused_handler(Thread& thread, Frame* frame, std::byte* p
     return static_cast<ChainEnd>(passed.bits());
 }
 
-template <auto Body, auto Prepare>
-bool applies(const Machine& machine) {
+template <auto Body> PYCORE_INLINE Flow step(Machine& machine, Value& end) {
+    end = Value{};
+    return ExecutorOf<Body>::run(Body, machine, end);
+}
+
+template <auto Body, Handler OnMiss> consteval Declared<Body> declare(Label name) {
+    Declared<Body> declared{{.name = name, .layout = ExecutorOf<Body>::places.layout}};
+    if constexpr (Entries::PYCORE_ENTRIES != Entries::StepOnly)
+        declared.handler = handler<Body, OnMiss>;
+    if constexpr (Entries::PYCORE_ENTRIES != Entries::HandlerOnly)
+        declared.step = step<Body>;
+    return declared;
+}
+
+template <auto First, auto Second, bool Forwards, Flow Between> consteval Fusion pair(Label first, Label second) {
+    if constexpr (Entries::PYCORE_ENTRIES == Entries::StepOnly)
+        return {first, second};
+    else
+        return {first, second, fused_handler<First, Second, Forwards, Between>, Forwards};
+}
+
+template <auto Body, auto Prepare> bool applies(const Machine& machine) {
     return ExecutorOf<Body>::accepts(machine) &&
            ExecutorOf<Prepare>::template prepare<ExecutorOf<Body>::has_result>(Prepare, machine);
 }
@@ -273,15 +304,18 @@ bool applies(const Machine& machine) {
 // `operand_names` lists the operands after the result, for the opcode reference.
 template <auto Body>
 consteval Declared<Body> opcode(Label name, const char* operand_names, const char* doc, unsigned traits = 0) {
-    return {{name, execution::handler<Body, execution::handle_malformed>, execution::ExecutorOf<Body>::places.layout,
-             static_cast<uint8_t>(traits), nullptr, operand_names, doc}};
+    Declared<Body> declared = execution::declare<Body, execution::handle_malformed>(name);
+    declared.traits = traits;
+    declared.operand_names = operand_names;
+    declared.doc = doc;
+    return declared;
 }
 
 // The form applies if its operands' types fit and `Prepare`, which may take any leading operands, returns true.
 // A body that takes an Owned source must not miss.
 template <auto Body, auto Prepare = nullptr>
 consteval Declared<Body> form(Label name) {
-    Declared<Body> declared{{name, execution::handler<Body, handle_miss>, execution::ExecutorOf<Body>::places.layout}};
+    Declared<Body> declared = execution::declare<Body, handle_miss>(name);
     if constexpr (std::is_null_pointer_v<decltype(Prepare)>)
         declared.applies = execution::ExecutorOf<Body>::accepts;
     else
@@ -292,17 +326,17 @@ consteval Declared<Body> form(Label name) {
 // Runs one instruction and the next.
 template <auto First, auto Second>
 consteval Fusion fuse(const Declared<First>& first, const Declared<Second>& second) {
-    return {first.name, second.name, execution::fused_handler<First, Second, false, Flow::Next>};
+    return execution::pair<First, Second, false, Flow::Next>(first.name, second.name);
 }
 // The same, where the first always gives a bool and the second takes it as a Bool, so it need never be stored.
 template <auto First, auto Second>
 consteval Fusion fuse_test(const Declared<First>& first, const Declared<Second>& second) {
-    return {first.name, second.name, execution::fused_handler<First, Second, true, Flow::Next>, true};
+    return execution::pair<First, Second, true, Flow::Next>(first.name, second.name);
 }
 // Runs a plain jump and its target, which must have no cache: it may have taken another form since.
 template <auto First, auto Second>
 consteval Fusion fuse_jump(const Declared<First>& first, const Declared<Second>& second) {
-    return {first.name, second.name, execution::fused_handler<First, Second, false, Flow::Elsewhere>};
+    return execution::pair<First, Second, false, Flow::Elsewhere>(first.name, second.name);
 }
 
 // These keep references, and are called while plugins are installed. Opcodes are numbered from 0 in the order added.

@@ -92,26 +92,26 @@ Result<void> serve_at_safe_point(Thread& thread, Frame& frame, std::byte* pc) {
     return {};
 }
 
-// Gives the handler to run at the frame's pc, or null if an exception was raised.
-[[gnu::noinline]] Handler attend(Thread& thread, Frame& frame, std::byte* pc) {
-    if (thread.is_interrupted() && serve_at_safe_point(thread, frame, pc).failed())
-        return nullptr;
-    frame.pc = pc;
-    if (is_observed(thread) && observe_instruction(thread, frame).failed())
-        return nullptr;
-    restore_dispatch(thread);
-    // The opcode's own body, since a fusion would carry on past the next instruction.
-    const OpcodeTable& table = OpcodeTable::of(thread);
-    return table.handlers[table.entries[reinterpret_cast<InstructionHeader*>(frame.pc)->opcode].opcode];
-}
-
 }  // namespace
 
+Result<uint16_t> attend(Thread& thread, Frame& frame, std::byte* pc) {
+    if (thread.is_interrupted())
+        TRY(serve_at_safe_point(thread, frame, pc));
+    frame.pc = pc;
+    if (is_observed(thread))
+        TRY(observe_instruction(thread, frame));
+    restore_dispatch(thread);
+    // Never a fusion, which would carry on past the next instruction.
+    uint16_t number = reinterpret_cast<InstructionHeader*>(frame.pc)->opcode;
+    const LinkedCode& linked = *frame.code->linked;
+    return number < OpcodeTable::first_form ? number : linked.instructions[linked.index_at(frame.pc)].form;
+}
+
 PYCORE_HANDLER ChainEnd handle_diverted(Thread& thread, Frame* frame, std::byte* pc) {
-    Handler handler = attend(thread, *frame, pc);
-    if (!handler)
+    Result<uint16_t> number = attend(thread, *frame, pc);
+    if (number.failed())
         return ChainEnd::Raised;
-    [[clang::musttail]] return handler(thread, frame, frame->pc);
+    [[clang::musttail]] return OpcodeTable::of(thread).handlers[number.value()](thread, frame, frame->pc);
 }
 
 Result<Owned> evaluate(Thread& thread, Frame& frame, bool is_throwing) {
@@ -122,7 +122,8 @@ Result<Owned> evaluate(Thread& thread, Frame& frame, bool is_throwing) {
         return Raised{};
     for (;;) {
         Frame* running = thread.frame;
-        ChainEnd end = handler_at(thread, running->pc)(thread, running, running->pc);
+        DispatchLoop loop = OpcodeTable::of(thread).loop;
+        ChainEnd end = loop ? loop(thread) : handler_at(thread, running->pc)(thread, running, running->pc);
         if (end != ChainEnd::Raised && end != ChainEnd::Reraised) [[likely]]
             return Owned::adopt(Value::from_bits(static_cast<uint64_t>(end)));
         if (!unwind(thread, end == ChainEnd::Raised))

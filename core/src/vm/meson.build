@@ -8,6 +8,7 @@ core_sources += files(
   'linker.cpp',
   'listing.cpp',
   'opcode_table.cpp',
+  'overlay.cpp',
   'resolve.cpp',
   'specializer.cpp',
   'statements.cpp',

@@ -43,6 +43,7 @@ Result<void> add_opcode(Thread& thread, const Opcode& opcode) {
                                     opcode.name.view());
         }
         drop_derived(table, number);
+        table.has_replacements = true;
         table.opcodes[number] = &opcode;
     } else {
         number = static_cast<int>(table.opcodes.size());
@@ -52,7 +53,7 @@ Result<void> add_opcode(Thread& thread, const Opcode& opcode) {
         table.numbers.emplace(opcode.name.view(), number);
     }
     for (int place : {number, number + OpcodeTable::first_waiting}) {
-        table.entries[place].declaration = &opcode;
+        table.entries[place].declaration = place == number ? &opcode : nullptr;
         table.entries[place].opcode = number;
         table.handlers[place] = place == number ? opcode.handler : handle_miss;
     }
@@ -78,7 +79,8 @@ Result<void> add_fusion(Thread& thread, const Fusion& fusion) {
     // A fusion of a form that is turned off is off too.
     if (first == table.numbers.end() || second == table.numbers.end())
         return {};
-    uint16_t fused = TRY(add_entry(thread, table, nullptr, table.entries[first->second].opcode, fusion.handler));
+    uint16_t fused = TRY(add_entry(thread, table, table.entries[first->second].declaration,
+                                   table.entries[first->second].opcode, fusion.handler));
     table.entries[first->second].pairs.push_back({second->second, fused, fusion.forwards});
     return {};
 }
@@ -100,6 +102,15 @@ Result<void> activate_opcodes(Thread& thread, const OpcodeSet& opcodes) {
 }
 
 const OpcodeSet* active_opcodes(Thread& thread) { return OpcodeTable::of(thread).set; }
+
+void set_dispatch_loop(Thread& thread, DispatchLoop loop) { OpcodeTable::of(thread).loop = loop; }
+
+std::vector<const Opcode*> running_opcodes(Thread& thread) {
+    std::vector<const Opcode*> declarations;
+    for (const OpcodeTable::Entry& entry : OpcodeTable::of(thread).entries)
+        declarations.push_back(entry.declaration);
+    return declarations;
+}
 
 void divert_dispatch(Thread& thread) {
     for (auto& handler : thread.handlers)

@@ -7,7 +7,8 @@
 
 #include <unordered_map>
 
-#include "pycore/opcode.h"
+#include "pycore/dispatch.h"
+#include "pycore/observer.h"
 
 namespace pycore {
 
@@ -21,8 +22,8 @@ struct OpcodeTable {
         bool forwards;
     };
     struct Entry {
-        const Opcode* declaration = nullptr;
-        uint16_t opcode = 0;  // That it derives from.
+        const Opcode* declaration = nullptr;  // Of a fusion, its first half.
+        uint16_t opcode = 0;                  // That it derives from.
         std::vector<uint16_t> forms;
         std::vector<Pair> pairs;  // The fusions that start with it.
     };
@@ -31,14 +32,16 @@ struct OpcodeTable {
     const Opcode& opcode_of(uint16_t number) const { return *opcodes[entries[number].opcode]; }
 
     const OpcodeSet* set = nullptr;
+    DispatchLoop loop = nullptr;  // Null for tail calls.
+    std::vector<Observer*> observers;
+    bool has_replacements = false;
     std::vector<const Opcode*> opcodes;
     std::vector<Entry> entries{first_form};
     std::unordered_map<std::string_view, uint16_t> numbers;  // Of opcodes and forms.
     Handler handlers[Thread::max_opcodes]{};
 };
 
-// While a thread is interrupted or observed, every entry of its table is this handler.
-PYCORE_HANDLER ChainEnd handle_diverted(Thread& thread, Frame* frame, std::byte* pc);
+// While a thread is interrupted or observed, every entry of its table is handle_diverted().
 void divert_dispatch(Thread& thread);
 // Puts the real handlers back, unless there is still a reason to divert.
 void restore_dispatch(Thread& thread);

@@ -94,12 +94,21 @@ private:
 
 }  // namespace
 
-PYCORE_HANDLER ChainEnd handle_miss(Thread& thread, Frame* frame, std::byte* pc) {
+uint16_t count_miss(Thread& thread, Frame& frame, std::byte* pc) {
     auto& header = *reinterpret_cast<InstructionHeader*>(pc);
-    if (--header.countdown == 0) [[unlikely]]
-        improve(thread, *frame, pc);
     const OpcodeTable& table = OpcodeTable::of(thread);
-    [[clang::musttail]] return table.handlers[table.entries[header.opcode].opcode](thread, frame, pc);
+    if (!table.observers.empty() && !thread.is_in_observer && header.opcode >= OpcodeTable::first_form) [[unlikely]] {
+        for (Observer* observer : table.observers)
+            observer->on_miss(thread);
+    }
+    if (--header.countdown == 0) [[unlikely]]
+        improve(thread, frame, pc);
+    return table.entries[header.opcode].opcode;
+}
+
+PYCORE_HANDLER ChainEnd handle_miss(Thread& thread, Frame* frame, std::byte* pc) {
+    uint16_t opcode = count_miss(thread, *frame, pc);
+    [[clang::musttail]] return OpcodeTable::of(thread).handlers[opcode](thread, frame, pc);
 }
 
 PYCORE_HANDLER ChainEnd execution::handle_malformed(Thread& thread, Frame* frame, std::byte* pc) {

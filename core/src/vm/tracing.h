@@ -1,12 +1,14 @@
-// The events of sys.settrace and sys.setprofile. They cost nothing when off, since only a diverted thread makes them.
+// The events of observers, sys.settrace and sys.setprofile. Only a thread whose dispatch is diverted makes them.
 #pragma once
 
-#include "pycore/frame.h"
+#include "vm/opcode_table.h"
 
 namespace pycore {
 
-inline bool is_watched(const Thread& thread) { return thread.trace_function || thread.profile_function; }
-inline bool is_observed(const Thread& thread) { return is_watched(thread) && !thread.is_in_observer; }
+inline bool is_watched(Thread& thread) {
+    return thread.trace_function || thread.profile_function || !OpcodeTable::of(thread).observers.empty();
+}
+inline bool is_observed(Thread& thread) { return is_watched(thread) && !thread.is_in_observer; }
 
 // Before the instruction at the frame's pc runs.
 Result<void> observe_instruction(Thread& thread, Frame& frame);

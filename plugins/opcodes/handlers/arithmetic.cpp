@@ -99,6 +99,6 @@ constexpr Forms arithmetic_forms[] = {
 
 }  // namespace
 
-constinit const Family arithmetic_family{arithmetic_opcodes, arithmetic_forms};
+constexpr Family arithmetic_family{arithmetic_opcodes, arithmetic_forms};
 
 }  // namespace pycore::handlers

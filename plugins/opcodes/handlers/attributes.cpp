@@ -223,6 +223,6 @@ constexpr Forms attribute_forms[] = {
 
 }  // namespace
 
-constinit const Family attribute_family{attribute_opcodes, attribute_forms};
+constexpr Family attribute_family{attribute_opcodes, attribute_forms};
 
 }  // namespace pycore::handlers

@@ -108,6 +108,6 @@ constexpr Opcode builder_opcodes[] = {
 
 }  // namespace
 
-constinit const Family builder_family{builder_opcodes};
+constexpr Family builder_family{builder_opcodes};
 
 }  // namespace pycore::handlers

@@ -184,7 +184,7 @@ constexpr Opcode call_forms[] = {
     call_form<BuiltinType, 2>,
     call_form<BuiltinType>,
 };
-constexpr Forms forms[] = {{"calls", "CALL", call_forms}};
+constexpr Forms call_groups[] = {{"calls", "CALL", call_forms}};
 
 constexpr Fusion call_fusions[] = {
     WITH_JUMPS(call_form<IsInstance, 3>),
@@ -194,6 +194,6 @@ constexpr Fusion call_fusions[] = {
 
 }  // namespace
 
-constinit const Family call_family{call_opcodes, forms, call_fusions};
+constexpr Family call_family{call_opcodes, call_groups, call_fusions};
 
 }  // namespace pycore::handlers

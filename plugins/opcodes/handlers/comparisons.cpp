@@ -126,6 +126,6 @@ constexpr Fusion comparison_fusions[] = {
 
 }  // namespace
 
-constinit const Family comparison_family{comparison_opcodes, comparison_forms, comparison_fusions};
+constexpr Family comparison_family{comparison_opcodes, comparison_forms, comparison_fusions};
 
 }  // namespace pycore::handlers

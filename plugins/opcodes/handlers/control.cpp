@@ -101,6 +101,6 @@ constexpr Forms control_forms[] = {{"numbers", "JUMP_IF_FALSE", false_forms}, {"
 
 }  // namespace
 
-constinit const Family control_family{control_opcodes, control_forms};
+constexpr Family control_family{control_opcodes, control_forms};
 
 }  // namespace pycore::handlers

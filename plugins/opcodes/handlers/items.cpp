@@ -146,6 +146,6 @@ constexpr Forms item_forms[] = {
 
 }  // namespace
 
-constinit const Family item_family{item_opcodes, item_forms};
+constexpr Family item_family{item_opcodes, item_forms};
 
 }  // namespace pycore::handlers

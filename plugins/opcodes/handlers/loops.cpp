@@ -137,6 +137,6 @@ constexpr Fusion loop_fusions[] = {
 
 }  // namespace
 
-constinit const Family loop_family{loop_opcodes, loop_forms, loop_fusions};
+constexpr Family loop_family{loop_opcodes, loop_forms, loop_fusions};
 
 }  // namespace pycore::handlers

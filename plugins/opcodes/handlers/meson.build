@@ -13,4 +13,4 @@ handler_sources = files(
   'variables.cpp',
 )
 handlers_dep = declare_dependency(
-  link_with: static_library('handlers', handler_sources, dependencies: pycore_dep, gnu_symbol_visibility: 'hidden'))
+  link_with: static_library('handlers', handler_sources, dependencies: pycore_dep, cpp_args: '-DPYCORE_ENTRIES=HandlerOnly', gnu_symbol_visibility: 'hidden'))

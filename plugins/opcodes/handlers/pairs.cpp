@@ -29,6 +29,6 @@ constexpr Fusion pairs[] = {
 
 }  // namespace
 
-constinit const Family pair_family{{}, {}, pairs};
+constexpr Family pair_family{{}, {}, pairs};
 
 }  // namespace pycore::handlers

@@ -168,6 +168,6 @@ constexpr Forms variable_forms[] = {
 
 }  // namespace
 
-constinit const Family variable_family{variable_opcodes, variable_forms};
+constexpr Family variable_family{variable_opcodes, variable_forms};
 
 }  // namespace pycore::handlers

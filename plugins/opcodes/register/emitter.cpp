@@ -11,6 +11,7 @@
 
 #include "bound_locals.h"
 #include "encoding.h"
+#include "pycore/overlay.h"
 
 namespace pycore::register_set {
 namespace {
@@ -37,11 +38,13 @@ struct Translations {
                            opcode_number(thread, "CONST_" + name)};
         }
         move = opcode_number(thread, "MOVE");
+        may_derive = !has_replaced_opcodes(thread);
     }
     const Entry& operator[](Op op) const { return entries[static_cast<size_t>(op)]; }
 
     Entry entries[static_cast<size_t>(Op::Count)];
     int move = -1;
+    bool may_derive = true;  // Variants and pairs do what the bundled opcodes do, not what their replacements do.
 };
 
 struct Entry {
@@ -213,6 +216,10 @@ private:
         case Op::UnpackStar:
             request.outs = instruction.op == Op::Unpack ? a : a + 1 + instruction.b;
             break;
+        case Op::Overlay:
+            request.opcode = static_cast<int>(a);
+            copy_locals_below(request.sources);
+            break;
         case Op::Format:
             request.opcode = instruction.b ? number_of("FORMAT_WITH_SPEC") : request.opcode;
             break;
@@ -269,6 +276,8 @@ private:
         const Translations::Entry& choices = translations_[op];
         request.opcode = choices.plain;
         request.value = Value{};
+        if (!translations_.may_derive)
+            return emit(request);
         if (choices.constant_last >= 0 && peek(1).place == Place::Constant)
             request.opcode = choices.constant_last;
         else if (choices.constant_first >= 0 && peek(2).place == Place::Constant)
@@ -291,7 +300,7 @@ private:
         settle(stack_.size());
         request.slot = register_of(stack_.back());
         request.sources = 0;
-        if (!is_followed_by(Op::Unpack) || at_[1].a != 2)
+        if (!is_followed_by(Op::Unpack) || at_[1].a != 2 || !translations_.may_derive)
             return emit(request);
         request.opcode = number_of("FOR_PAIR");
         TRY(emit(request));
