@@ -13,8 +13,10 @@ struct CompileOptions {
     static constexpr uint32_t future_annotations = 0x1000000;
     static constexpr uint32_t allow_top_level_await = 0x2000;
 
+    ParseMode mode = ParseMode::Module;
     uint32_t flags = 0;  // As compile() takes them.
     int optimize = -1;   // 1 drops asserts and 2 docstrings too. -1 is the interpreter's level.
+    int feature_version = 13;
 };
 
 struct Compiler {
@@ -30,5 +32,12 @@ struct Pass {
     // Called for each unit, children first. The IR is verified afterwards.
     Result<void> (*rewrite_unit)(Thread&, ir::Unit&) = nullptr;
 };
+
+Result<Ref<Code>> compile_source(Thread& thread, Source source, const CompileOptions& options = {});
+// All the steps after parsing. Passes may change the tree.
+Result<Ref<Code>> compile_tree(Thread& thread, ast::Tree& tree, const CompileOptions& options = {});
+Result<void> rewrite_tree(Thread& thread, ast::Tree& tree);  // Only the passes on the tree.
+// The program as text, as the named pass leaves it: a tree or IR. "parser" and "compiler" name those two stages.
+Result<std::string> show_after(Thread& thread, ast::Tree& tree, const CompileOptions& options, std::string_view stage);
 
 }  // namespace pycore

@@ -1,1 +1,2 @@
-core_sources += files()
+core_sources += files('asynchronous.cpp', 'exception_groups.cpp', 'generics.cpp', 'patterns.cpp', 'statements.cpp', 'table.cpp',
+  'type_parameters.cpp')

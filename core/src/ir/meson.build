@@ -1,1 +1,1 @@
-core_sources += files()
+core_sources += files('blocks.cpp', 'constant_pool.cpp', 'instructions.cpp', 'pipeline.cpp', 'text.cpp')
