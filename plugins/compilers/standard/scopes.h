@@ -1,0 +1,133 @@
+// Which variable each name means. One walk over the tree records what every scope does with each name;
+// a second, over the scopes, resolves them.
+//
+// A list, set or dict comprehension is a scope of its own, but is usually inlined: it runs in its parent's frame.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <unordered_map>
+
+#include "pycore/pipeline.h"
+
+namespace pycore::compiler {
+
+// The values of these two are those of the `symtable` module.
+enum SymbolFlag : uint32_t {
+    DeclaredGlobal = 1,
+    Assigned = 2,
+    IsParameter = 4,
+    DeclaredNonlocal = 8,
+    Used = 16,
+    FreeInMethod = 64,
+    Imported = 128,
+    Annotated = 256,
+    IterationVariable = 512,
+    IsTypeParameter = 1024,
+    Bound = Assigned | IsParameter | Imported,
+};
+enum class Binding : uint8_t { Unknown, Local, ExplicitGlobal, ImplicitGlobal, Free, Cell };
+
+struct Symbol {
+    bool has(uint32_t any_of) const { return (flags & any_of) != 0; }
+
+    Str* name = nullptr;  // Mangled.
+    uint32_t flags = 0;
+    Binding binding = Binding::Unknown;
+    Span declaration{};  // Of its first `global` or `nonlocal`.
+};
+
+enum class ScopeKind : uint8_t {
+    Function,  // Lambdas and comprehensions too.
+    Class,
+    Module,
+    Annotation,  // One that `from __future__ import annotations` leaves unevaluated.
+    TypeAlias,
+    TypeParameters,
+    TypeVariable,  // A bound, constraint or default.
+};
+
+struct Scope {
+    bool is_function_like() const { return kind != ScopeKind::Class && kind != ScopeKind::Module; }
+    Symbol* find(Str& name) const;
+    Binding binding_of(Str& name) const;
+
+    ScopeKind kind = ScopeKind::Module;
+    Str* name = nullptr;
+    int32_t line = 0;
+    const char* description = nullptr;  // Of a comprehension or a TypeVariable, for messages.
+    Scope* parent = nullptr;
+    std::vector<Scope*> children;
+    std::vector<std::unique_ptr<Symbol>> symbols;  // In order of first mention.
+    std::unordered_map<Str*, Symbol*> by_name;
+    std::vector<Str*> parameters;
+    std::vector<Str*> free_names;  // What its closure holds, sorted: those it uses and those it only passes on.
+
+    Str* class_name = nullptr;  // What private names are mangled with.
+    // In a generic class's header, only the names of its type parameters are.
+    ast::Seq<ast::TypeParam*> only_mangled{};
+
+    bool is_comprehension = false;
+    bool is_inlined = false;
+    bool is_nested = false;
+    bool is_generator = false;
+    bool is_coroutine = false;
+    bool has_annotations = false;
+    bool sees_class = false;  // A scope of a type parameter or alias that lies directly in a class.
+    bool needs_class_cell = false;
+    bool needs_class_dict = false;
+};
+
+// The name of a TypeVar, ParamSpec or TypeVarTuple, and its default or null.
+Str& name_of(const ast::TypeParam& parameter);
+ast::Expr* default_of(const ast::TypeParam& parameter);
+std::vector<const ast::Arg*> parameters_of(const ast::Arguments& arguments);  // In the order of their slots.
+bool has_keyword_defaults(const ast::Arguments& arguments);
+// The `elif` that makes up the whole of a statement's `else`, or null.
+const ast::If* next_branch(const ast::If& statement);
+// The string that a body starts with, or null.
+ast::Constant* docstring_of(ast::Seq<ast::Stmt*> body);
+bool precedes(const Str* left, const Str* right);
+
+class Scopes {
+public:
+    // A node may open more than one scope.
+    enum class Role : uint8_t { Body, TypeParameters, Deferred };
+
+    Scopes(Thread& owner, ast::Tree& analysed, uint32_t compile_flags)
+        : thread{owner}, tree{analysed}, flags{compile_flags} {}
+    Result<void> analyse();
+
+    Scope& module() { return scopes_.front(); }
+    Scope& of(const ast::Node& node, Role role = Role::Body) const { return *by_node_.at(key(node, role)); }
+    Scope& add(const ast::Node& node, Role role);
+    Str& mangle(const Scope& scope, Str& name) const;
+
+    template <class... Parts>
+    Raised error(Span span, std::string_view format, const Parts&... parts) const {
+        return raise_syntax_error(thread, *tree.filename, span, TRY(format_str(thread, format, parts...))->utf8());
+    }
+
+    Thread& thread;
+    ast::Tree& tree;
+    uint32_t flags;                          // compile()'s, and those of the features that the module imports.
+    const ast::Stmt* last_future = nullptr;  // The last import from __future__ that is in its proper place.
+
+private:
+    static uintptr_t key(const ast::Node& node, Role role) {
+        return reinterpret_cast<uintptr_t>(&node) + static_cast<uintptr_t>(role);
+    }
+    Result<void> read_future_imports();
+    Result<void> resolve(Scope& scope);
+    Result<void> resolve(Scope& scope, Symbol& symbol);
+    Scope* find_owner(const Scope& scope, Str& name) const;
+    void capture(Scope& scope, Str& name, Scope& owner) const;
+
+    std::deque<Scope> scopes_;
+    std::unordered_map<uintptr_t, Scope*> by_node_;
+};
+
+Result<void> collect_symbols(Scopes& scopes);
+bool is_future_import(const ast::Stmt& statement);
+
+}  // namespace pycore::compiler

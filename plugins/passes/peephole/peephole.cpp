@@ -1,0 +1,82 @@
+// Replaces short runs of instructions within one line by cheaper ones.
+#include "pycore/ir_edit.h"
+#include "pycore/overlay.h"
+#include "pycore/pipeline.h"
+#include "pycore/plugin.h"
+
+namespace pycore {
+namespace {
+
+using ir::Instruction;
+using ir::Op;
+
+bool is_truth_branch(Op op) { return op == Op::JumpIfFalse || op == Op::JumpIfTrue; }
+
+// Rewrites the end of `code`, and says whether it did.
+bool simplify_end(std::vector<Instruction>& code) {
+    size_t size = code.size();
+    if (size < 2 || code[size - 2].span.line != code[size - 1].span.line)
+        return false;
+    Instruction& last = code[size - 1];
+    Instruction& before = code[size - 2];
+    Instruction* first = size > 2 && code[size - 3].span.line == last.span.line ? &code[size - 3] : nullptr;
+
+    // a, b = b, a
+    if (before.op == Op::BuildTuple && last.op == Op::Unpack && before.a == last.a && last.a >= 1 && last.a <= 3) {
+        before.op = Op::Swap;
+        code.resize(last.a == 1 ? size - 2 : size - 1);
+        return true;
+    }
+    // not (a is b)
+    if ((before.op == Op::Is || before.op == Op::Contains) && last.op == Op::Not) {
+        before.a ^= 1;
+        code.pop_back();
+        return true;
+    }
+    // if x is None:
+    if (first && first->op == Op::LoadConst && first->value.is_none() && before.op == Op::Is &&
+        is_truth_branch(last.op)) {
+        last.op = (last.op == Op::JumpIfTrue) == (before.a == 0) ? Op::JumpIfNone : Op::JumpIfNotNone;
+        *first = std::move(last);
+        code.resize(size - 2);
+        return true;
+    }
+    if (before.op == Op::Swap && last.op == Op::Swap && before.a == last.a) {
+        before = {.span = before.span};
+        code.pop_back();
+        return true;
+    }
+    // Two locals can be stored in either order.
+    if (first && first->op == Op::Swap && first->a == 2 && before.op == Op::StoreLocal && last.op == Op::StoreLocal &&
+        before.a != last.a) {
+        *first = std::move(last);
+        code.pop_back();
+        return true;
+    }
+    return false;
+}
+
+Result<void> simplify(Thread& thread, ir::Unit& unit) {
+    if (has_replaced_opcodes(thread))
+        return {};
+    std::vector<Instruction> output;
+    for (ir::Block& block : unit.blocks) {
+        output.clear();
+        for (Instruction& instruction : block.instructions) {
+            output.push_back(std::move(instruction));
+            while (simplify_end(output)) {
+            }
+        }
+        block.instructions.swap(output);
+    }
+    return {};
+}
+
+constexpr Pass pass{.name = "peephole", .rewrite_unit = simplify};
+
+}  // namespace
+}  // namespace pycore
+
+PYCORE_PLUGIN(
+        .name = "peephole", .summary = "Replaces short runs of instructions by cheaper ones.",
+        .install = [](pycore::Registry& registry) { return registry.add(pycore::pass); })
