@@ -1,1 +1,1 @@
-builtins_sources += files()
+builtins_sources += files('generic_alias.cpp', 'parameters.cpp', 'union.cpp')

@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': '_typing', 'sources': files('module.cpp', 'variables.cpp')}
