@@ -3,3 +3,5 @@ python3_scanner = declare_dependency(include_directories: '.',
     include_directories: core_include, gnu_symbol_visibility: 'hidden', pic: true))
 
 plugins += {'kind': 'tokenizer', 'name': 'python3', 'sources': files('plugin.cpp'), 'dependencies': python3_scanner}
+plugins += {'kind': 'module', 'name': '_tokenize', 'sources': files('tokenize_module.cpp'),
+  'dependencies': python3_scanner}

@@ -37,15 +37,15 @@ Raised Scanner::fail_at(Span span, std::string_view message, Fault fault, Exc ki
         quotes_newline = span.line == line_ || source_.is_script;
     fault_ = fault == Fault::Malformed && !fstrings_.empty() ? Fault::Misplaced : fault;
     fault_span_ = span;
-    return source_.raise(thread_, span, message, kind, quotes_newline);
+    return source_.raise(*thread_, span, message, kind, quotes_newline);
 }
 
 Raised Scanner::fail(std::string_view message) { return fail_at({line_, column() - 1, line_, column() - 1}, message); }
 
 Result<void> Scanner::warn(std::string_view message) {
-    if (warn_at(thread_, Exc::SyntaxWarning, message, *source_.filename, line_).ok())
+    if (warn_at(*thread_, Exc::SyntaxWarning, message, *source_.filename, line_).ok())
         return {};
-    return thread_.catch_exception(Exc::SyntaxWarning) ? fail(message) : Raised{};
+    return thread_->catch_exception(Exc::SyntaxWarning) ? fail(message) : Raised{};
 }
 
 Result<void> Scanner::finish_layout(Token& token, TokenKind kind) const {
@@ -258,18 +258,18 @@ Result<void> Scanner::scan_name(Token& token) {
 }
 
 Result<void> Scanner::check_identifier(const Token& token) {
-    Result<Ref<Str>> decoded = decode_utf8(thread_, {text_ + token.offset, text_ + position_});
+    Result<Ref<Str>> decoded = decode_utf8(*thread_, {text_ + token.offset, text_ + position_});
     if (decoded.failed()) {
-        if (!thread_.exception_is(Exc::UnicodeDecodeError))
+        if (!thread_->exception_is(Exc::UnicodeDecodeError))
             return Raised{};
-        Ref<Exception> error = thread_.take_exception();
-        return fail_at({line_, column() - 1, line_, -2}, "(unicode error) " + TRY(to_str(thread_, error))->utf8());
+        Ref<Exception> error = thread_->take_exception();
+        return fail_at({line_, column() - 1, line_, -2}, "(unicode error) " + TRY(to_str(*thread_, error))->utf8());
     }
     const Str& name = *decoded.value();
     position_ = token.offset;
     for (Index at = 0; at < name.length(); ++at) {
         CodePoint code_point = name[at];
-        std::string character = Str::from_code_point(thread_, code_point)->utf8();
+        std::string character = Str::from_code_point(*thread_, code_point)->utf8();
         position_ += static_cast<uint32_t>(character.size());
         if (at == 0 ? unicode::is_identifier_start(code_point) : unicode::is_identifier_part(code_point))
             continue;

@@ -20,11 +20,12 @@ protected:
 class Scanner {
 public:
     Scanner(Thread& thread, const Source& source, const TokenizeOptions& options, LineReader* reader = nullptr)
-        : thread_{thread}, source_{source}, options_{options}, reader_{reader}, text_{source.text.c_str()} {}
+        : thread_{&thread}, source_{source}, options_{options}, reader_{reader}, text_{source.text.c_str()} {}
 
     // On failure, fault() says whether the text is to blame, and `token` is an Error at the place.
     Result<void> next(Token& token);
 
+    void move_to(Thread& thread) { thread_ = &thread; }  // When another thread takes over.
     TokenList::Fault fault() const { return fault_; }
     int line() const { return line_; }
     uint32_t line_start() const { return line_start_; }
@@ -109,7 +110,7 @@ private:
     Raised fail_at(Span span, std::string_view message, Fault fault = Fault::Malformed, Exc kind = Exc::SyntaxError);
     Result<void> warn(std::string_view message);
 
-    Thread& thread_;
+    Thread* thread_;
     const Source& source_;
     const TokenizeOptions options_;
     LineReader* reader_;

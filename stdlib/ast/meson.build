@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': '_ast', 'sources': files('conversion.cpp', 'node_classes.cpp')}
