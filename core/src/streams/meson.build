@@ -1,1 +1,1 @@
-core_sources += files('streams.cpp')
+core_sources += files('streams.cpp', 'system_calls.cpp')

@@ -1,0 +1,50 @@
+#include "pycore/system_calls.h"
+
+#include <fcntl.h>
+#include <langinfo.h>
+
+#include "pycore/attributes.h"
+#include "pycore/call.h"
+
+namespace pycore {
+
+Result<void> warn_if_bool_descriptor(Thread& thread, Value descriptor) {
+    return descriptor.is_bool() ? warn(thread, Exc::RuntimeWarning, "bool is used as a file descriptor")
+                                : Result<void>{};
+}
+
+Result<Descriptor> Descriptor::of(Thread& thread, Value file) {
+    TRY(warn_if_bool_descriptor(thread, file));
+    Owned given = file;
+    if (!is_int(file)) {
+        Owned method = TRY(find_attr(thread, file, thread.name<"fileno">()));
+        if (!method)
+            return thread.raise(Exc::TypeError, "argument must be an int, or have a fileno() method.");
+        given = TRY(call(thread, method));
+        if (!is_int(given))
+            return thread.raise(Exc::TypeError, "fileno() returned a non-integer");
+    }
+    int number = TRY(convert<int>(thread, given, {}));
+    if (number < 0)
+        return thread.raise(Exc::ValueError, "file descriptor cannot be a negative integer ({})", number);
+    return Descriptor{number};
+}
+
+Result<void> set_inheritable(Thread& thread, int descriptor, bool inheritable) {
+    return check_status(thread, fcntl(descriptor, F_SETFD, inheritable ? 0 : FD_CLOEXEC));
+}
+
+Result<WritableBytes> WritableBytes::from_argument(Thread& thread, Value exporter, Parameter parameter) {
+    Result<Buffer> view = Buffer::of(thread, exporter, WritableBuffer);
+    if (view.ok())
+        return WritableBytes{std::move(view).take()};
+    thread.take_exception();
+    return parameter.reject(thread, "read-write bytes-like object", exporter);
+}
+
+std::string_view locale_encoding() {
+    std::string_view name = nl_langinfo(CODESET);
+    return name.empty() || name == "ANSI_X3.4-1968" ? "UTF-8" : name;
+}
+
+}  // namespace pycore
