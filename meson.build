@@ -11,6 +11,7 @@ endif
 
 # Contraction into fused multiply-adds would change float results.
 add_project_arguments('-fno-exceptions', '-fno-strict-aliasing', '-ffp-contract=off', '-fno-math-errno',
+  '-Wno-missing-designated-field-initializers',
   '-fvisibility-inlines-hidden', '-fno-semantic-interposition', '-DPYCORE_VERSION="@0@"'.format(meson.project_version()),
   language: 'cpp')
 if get_option('buildtype') == 'release'
@@ -26,6 +27,8 @@ cpython = find_program(get_option('cpython') == '' ? 'python3' : get_option('cpy
 
 # libpycore, its plugins and its Lib lie together, in the build folder as in an install.
 home_dir = get_option('libdir') / 'pycore'
+
+subdir('tools/packaging')
 
 gmp = dependency('gmp')
 threads = dependency('threads')
@@ -52,7 +55,8 @@ subdir('stdlib')
 subdir('plugins')
 subdir('tools')
 
-pycore = executable('pycore', command_sources, dependencies: pycore_dep, include_directories: 'tools',
+pycore = executable('pycore', command_sources, cpp_args: lib_version_args,
+  dependencies: pycore_dep, include_directories: 'tools',
   install: true, install_rpath: '$ORIGIN/..' / home_dir)
 tools_args = ['-DPYCORE_SOURCE_DIR="@0@"'.format(meson.current_source_dir())]
 tools_library = static_library('tools', tools_sources, dependencies: tools_deps, include_directories: 'tools',

@@ -60,18 +60,18 @@ struct Caller<R (*)(Thread&, Parameters...)> {
 
 template <auto Function>
 Result<Owned> thunk(Thread& thread, const Value* bound, const MethodDef& def) {
-    return Caller<decltype(+Function)>::run(+Function, thread, bound, &def);
+    return Caller<decltype(Function)>::run(Function, thread, bound, &def);
 }
 
 template <auto Getter>
 Result<Owned> get_property(Thread& thread, Value self) {
-    return Caller<decltype(+Getter)>::run(+Getter, thread, &self, nullptr);
+    return Caller<decltype(Getter)>::run(Getter, thread, &self, nullptr);
 }
 
 template <auto Setter>
 Result<void> set_property(Thread& thread, Value self, Value value) {
     const Value bound[] = {self, value};
-    TRY(Caller<decltype(+Setter)>::run(+Setter, thread, bound, nullptr));
+    TRY(Caller<decltype(Setter)>::run(Setter, thread, bound, nullptr));
     return {};
 }
 
@@ -100,7 +100,7 @@ consteval MethodDef method(const char* doc, MethodDef::Binding binding = MethodD
     static_assert(signature.count == binding::Caller<decltype(+Function)>::arity,
                   "the Python signature and the C++ function differ in their number of parameters");
     static_assert(signature.count <= Signature::max_parameters);
-    return {Text.text, doc, binding::thunk<Function>, signature, binding};
+    return {Text.text, doc, binding::thunk<+Function>, signature, binding};
 }
 template <FixedString Text, auto Function>
 consteval MethodDef class_method(const char* doc) {
@@ -115,9 +115,9 @@ consteval MethodDef static_method(const char* doc) {
 template <auto Getter, auto Setter = nullptr>
 consteval PropertyDef property(const char* name, const char* doc = nullptr) {
     if constexpr (std::is_null_pointer_v<decltype(Setter)>)
-        return {name, doc, binding::get_property<Getter>, nullptr};
+        return {name, doc, binding::get_property<+Getter>, nullptr};
     else
-        return {name, doc, binding::get_property<Getter>, binding::set_property<Setter>};
+        return {name, doc, binding::get_property<+Getter>, binding::set_property<+Setter>};
 }
 // Shows a data member: `field<&Slice::start>("start")`.
 template <auto Member>
