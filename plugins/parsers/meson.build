@@ -1,2 +1,3 @@
 subdir('shared')
 subdir('descent')
+subdir('pgen')

@@ -1,0 +1,121 @@
+// The `pgen` parser: generates its tables from a grammar when it is first used.
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "pycore/interpreter.h"
+#include "reader.h"
+
+namespace pycore::pgen {
+namespace {
+
+#pragma clang diagnostic ignored "-Wc23-extensions"
+constexpr char bundled_grammar[] = {
+#embed "python313.gram"
+};
+
+constexpr const char* start_rules[] = {"file_input", "eval_input", "single_input", "func_type_input"};  // By ParseMode.
+
+struct Tables {
+    std::string grammar_path;  // Empty for the bundled grammar.
+    std::optional<Grammar> grammar;
+    std::vector<std::string_view> operators;
+    bool is_modified = false;
+};
+
+Result<std::string> read_grammar_file(Thread& thread, const std::string& path) {
+    std::string text;
+    std::unique_ptr<FILE, int (*)(FILE*)> file{std::fopen(path.c_str(), "re"), std::fclose};
+    char chunk[4096];
+    while (size_t count = file ? std::fread(chunk, 1, sizeof(chunk), file.get()) : 0)
+        text.append(chunk, count);
+    if (!file || std::ferror(file.get()))
+        return thread.raise(plugin_error(thread), "cannot read the grammar {}: {}", path, std::strerror(errno));
+    return text;
+}
+
+Result<const Tables*> tables_of(Thread& thread) {
+    auto& tables = thread.state<Tables>();
+    if (tables.grammar)
+        return &tables;
+
+    GrammarText base{"python313.gram", {bundled_grammar, sizeof(bundled_grammar)}, {}};
+    std::string edited;
+    if (!tables.grammar_path.empty()) {
+        edited = TRY(read_grammar_file(thread, tables.grammar_path));
+        base = {tables.grammar_path, edited, {}};
+        tables.is_modified = true;
+    }
+    for (std::span<const Builder> group : {statement_builders(), expression_builders(), pattern_builders()})
+        base.builders.insert(base.builders.end(), group.begin(), group.end());
+    Grammar grammar;
+    TRY(grammar.read(thread, base));
+    for (const void* offer : offers_of(thread, GrammarDelta::interface)) {
+        const auto& delta = *static_cast<const GrammarDelta*>(offer);
+        GrammarText text{delta.name, delta.rules, {}};
+        for (const SyntaxBuilder& builder : delta.builders)
+            text.builders.push_back({builder.rule, nullptr, builder.build});
+        TRY(grammar.read(thread, text));
+        tables.is_modified = true;
+    }
+    TRY(grammar.generate(thread));
+
+    for (const auto& [spelling, terminal] : tables.grammar.emplace(std::move(grammar)).operators)
+        tables.operators.push_back(spelling);
+    std::ranges::sort(tables.operators, std::greater{}, &std::string_view::size);
+    return &tables;
+}
+
+Result<Concrete> read_source(parsing::Context& context, const Tokenizer& tokenizer, ast::Tree& arena) {
+    const Tables& tables = *TRY(tables_of(context.thread));
+    const char* start_name = start_rules[static_cast<size_t>(context.options.mode)];
+    const Rule* start = tables.grammar->find(start_name);
+    if (!start)
+        return context.thread.raise(plugin_error(context.thread), "{}: there is no rule '{}'", tables.grammar_path,
+                                    start_name);
+    TRY(context.tokenize(tokenizer, tables.operators));
+    return parse_concrete(context, *tables.grammar, *start, arena);
+}
+
+Result<void> parse(Thread& thread, const Source& source, const ParseOptions& options, const Tokenizer& tokenizer,
+                   ast::Tree& tree) {
+    parsing::Context context{thread, source, options, tree};
+    ast::Tree arena{source.filename};
+    Concrete concrete = TRY(read_source(context, tokenizer, arena));
+    const Token* last_read = context.furthest;
+    Reader reader{context, concrete};
+    Built root = reader.build();
+    if (root.failed())
+        return Raised{};
+    if (ast::describe(root.value()->node_kind).family != ast::FieldType::Mod)
+        return reader.mismatch("a whole program");
+    tree.root = static_cast<ast::Mod*>(root.value());
+    context.furthest = last_read;
+    if (options.mode == ParseMode::Interactive)
+        TRY(context.check_single_statement());
+    // Later stages trust a parser's tree, and only the bundled grammar is known to give sound ones.
+    return thread.state<Tables>().is_modified ? ast::validate(thread, tree) : Result<void>{};
+}
+
+Result<std::string> show_concrete(Thread& thread, const Source& source, const ParseOptions& options,
+                                  const Tokenizer& tokenizer) {
+    ast::Tree arena{source.filename};
+    parsing::Context context{thread, source, options, arena};
+    return show(context, TRY(read_source(context, tokenizer, arena)));
+}
+
+constexpr Parser parser{.name = "pgen", .parse = parse, .show_concrete = show_concrete};
+constexpr Setting settings[] = {
+    {"grammar", Setting::Type::Text, "", "A grammar file to use in place of the bundled one."}};
+
+Result<void> install(Registry& registry) {
+    registry.thread.state<Tables>().grammar_path = registry.text("grammar");
+    return registry.add(parser);
+}
+
+}  // namespace
+}  // namespace pycore::pgen
+
+PYCORE_PLUGIN(.name = "pgen", .summary = "A table-driven LL(1) parser, generated from a grammar that can be edited.",
+              .settings = pycore::pgen::settings, .install = pycore::pgen::install)
