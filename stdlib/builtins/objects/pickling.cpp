@@ -66,7 +66,7 @@ Result<NewArguments> split_new_arguments(Thread& thread, Value pair) {
         return thread.raise(Exc::TypeError, "__getnewargs_ex__ should return a tuple, not '{}'", TypeName{pair});
     const Tuple& parts = pair.as<Tuple>();
     if (parts.length() != 2)
-        return thread.raise(Exc::ValueError, "__getnewargs_ex__ should return a tuple of len 2, not {}",
+        return thread.raise(Exc::ValueError, "__getnewargs_ex__ should return a tuple of length 2, not {}",
                             parts.length());
     if (!parts[0].is<Tuple>())
         return thread.raise(Exc::TypeError,

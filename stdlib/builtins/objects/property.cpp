@@ -124,7 +124,7 @@ Result<void> wrapper_init(Thread& thread, Wrapper& self, Args args) {
     TRY(expect_positional(thread, type_name, args, 1, 1));
     self.callable = args[0];
     for (Str* name : {&thread.name<"__module__">(), &thread.name<"__name__">(), &thread.name<"__qualname__">(),
-                      &thread.name<"__doc__">()}) {
+                      &thread.name<"__doc__">(), &thread.name<"__annotations__">()}) {
         if (Owned value = TRY(find_attr(thread, args[0], *name)))
             TRY(set_attr(thread, self, *name, value));
     }
