@@ -1,1 +1,110 @@
-int main() { return 2; }
+// The pycore command.
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+#include "help.h"
+#include "pycore/files.h"
+#include "pycore/interpreter.h"
+#include "run_command.h"
+#include "subcommands.h"
+
+namespace pycore::command {
+namespace {
+
+// Carries the variant to child processes, whatever options they are given.
+constexpr const char* variant_variable = "PYCORE_VARIANT";
+constexpr int exit_lost_output = 120;
+
+using Subcommand = Result<int> (*)(Thread&, std::span<const std::string>);
+constexpr std::pair<std::string_view, Subcommand> subcommands[] = {
+    {"plugins", plugins_command}, {"tokens", tokens_command}, {"parse", parse_command}, {"dis", dis_command}};
+
+// The process ends without freeing it, which would only take time. Leak checkers can still reach it here.
+Interpreter* volatile running = nullptr;
+
+int refuse(const std::string& problem, int status) {
+    std::fprintf(stderr, "pycore: %s\n", problem.c_str());
+    return status;
+}
+
+int run_tool(char** argv) {
+    std::string tools = files::join(files::parent(files::resolve("/proc/self/exe")), "pycore-tools");
+    argv[0] = tools.data();
+    execv(argv[0], argv);
+    return refuse("cannot run " + tools + ": " + std::strerror(errno), 1);
+}
+
+// Links are not followed, since a virtual environment is known by where its link lies.
+std::string executable_path(std::string_view invoked_as) {
+    bool is_path = invoked_as.find('/') != std::string_view::npos;
+    return files::absolute(is_path ? invoked_as : reinterpret_cast<const char*>(getauxval(AT_EXECFN)));
+}
+
+int finish(Interpreter& interpreter, int status) {
+    std::fflush(stdout);
+    if (!interpreter.shut_down())
+        return exit_lost_output;
+    if (status != ended_by_interrupt)
+        return status;
+    std::signal(SIGINT, SIG_DFL);
+    kill(getpid(), SIGINT);
+    return 128 + SIGINT;
+}
+
+int start_and_run(Invocation invocation, Subcommand subcommand) {
+    Configuration& configuration = invocation.configuration;
+    if (std::string text = configuration.variant.to_text(); !text.empty() || std::getenv(variant_variable))
+        setenv(variant_variable, text.c_str(), 1);
+    if (Problem problem = configuration.read_environment())
+        return refuse(*problem, 1);
+    configuration.host.handles_signals = true;
+    configuration.executable = executable_path(configuration.options.original_argv.front());
+
+    std::string problem;
+    running = Interpreter::create(std::move(configuration), problem).release();
+    if (!running)
+        return refuse(problem, 1);
+    Thread& thread = running->main_thread();
+    if (!subcommand)
+        return finish(*running, run_program(thread, invocation.program));
+    Result<int> status = subcommand(thread, invocation.arguments);
+    return finish(*running, status.ok() ? status.value() : report_failure(thread));
+}
+
+int run_command_line(int argc, char** argv) {
+    std::vector<std::string> words{argv, argv + argc};
+    words.resize(std::max(argc, 1));
+    std::string_view name = argc > 1 ? argv[1] : "";
+    if (name == "conform" || name == "bench" || name == "new-plugin")
+        return run_tool(argv);
+    Subcommand subcommand = nullptr;
+    for (auto [candidate, function] : subcommands)
+        subcommand = candidate == name ? function : subcommand;
+
+    Invocation invocation;
+    invocation.configuration.options.original_argv = words;
+    if (const char* inherited = std::getenv(variant_variable)) {
+        if (Problem problem = invocation.configuration.variant.read(inherited))
+            return refuse(variant_variable + (", " + *problem), exit_usage);
+    }
+    Words rest = Words{words}.subspan(subcommand || name == "run" ? 2 : 1);
+    if (Problem problem = (subcommand ? read_subcommand_options : read_run_options)(rest, invocation))
+        return refuse(*problem + "\nTry `pycore --help' for more information.", exit_usage);
+    if (invocation.wants_help)
+        print_help(name);
+    else if (invocation.wants_version)
+        print_version(invocation.wants_version == 1 && std::find(rest.begin(), rest.end(), "--version") == rest.end());
+    else
+        return start_and_run(std::move(invocation), subcommand);
+    return 0;
+}
+
+}  // namespace
+}  // namespace pycore::command
+
+int main(int argc, char** argv) { return pycore::command::run_command_line(argc, argv); }

@@ -1,1 +1,2 @@
-command_sources += files('main.cpp')
+command_sources += files('help.cpp', 'invocation.cpp', 'main.cpp', 'plugins_command.cpp', 'run_command.cpp')
+command_sources += files('program_text.cpp', 'syntax_commands.cpp')

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,7 @@ struct Variant {
     [[nodiscard]] Problem choose(std::string_view option, std::string_view value);
     // Takes the choices of a variant file, one `option value` to a line. Paths are relative to `folder`.
     [[nodiscard]] Problem read(std::string_view text, std::string_view folder = {});
+    static std::span<const std::string_view> options();
     static bool is_option(std::string_view option);
     std::string to_text() const;  // The choices that differ from the defaults, as read() takes them.
 
@@ -29,7 +31,7 @@ struct Variant {
     std::string parser = "descent";
     std::string compiler = "standard";
     std::string opcodes = "register";
-    std::vector<std::string> passes = {"fold", "jumps", "dead-code", "peephole"};
+    std::vector<std::string> passes = {"fold", "jump-threading", "dead-code", "peephole"};
     std::vector<std::string> plugins;             // Loaded at start-up, in this order.
     std::map<std::string, std::string> modules;   // A module's name, and its replacement or "none".
     std::map<std::string, std::string> settings;  // "PLUGIN.SETTING", and its value.

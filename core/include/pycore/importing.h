@@ -19,8 +19,11 @@ Result<void> initialize_native_module(Thread& thread, Module& module);      // D
 // sys.path_importer_cache, or a module's __spec__ or __loader__. Until then those names are absent from their dicts.
 // Call this when `name` is missing from a module's namespace, and look again if it gives true.
 Result<bool> supply_import_state(Thread& thread, Dict& globals, const Str& name);
-// Call this before a module's namespace is shown whole, by __dict__, vars() or dir().
+// Call this before dir() lists a module's names.
 Result<void> load_importlib(Thread& thread);
+
+// Whether the module of this name is being imported now, by any thread.
+bool is_being_imported(Thread& thread, const Str& name);
 
 // The lock that _imp.acquire_lock() takes. Releasing gives false if this thread does not hold it.
 void acquire_import_lock(Thread& thread);
@@ -30,6 +33,13 @@ bool is_import_lock_held(Thread& thread);
 std::string cache_tag(Thread& thread);  // sys.implementation.cache_tag
 // The code of a source file, from the bytecode cache if that is fresh.
 Result<Ref<Code>> code_of_file(Thread& thread, const std::string& path);
+// What a hash-based cache file holds of its source.
+uint64_t source_hash(std::string_view source);
+// Runs a source or cache file in a namespace, without using the bytecode cache.
+Result<void> run_file(Thread& thread, const std::string& path, Dict& globals);
+Result<void> run_script(Thread& thread, const std::string& path, std::string_view contents, Dict& globals);
+// Has `__main__` get a file's __loader__ when importlib is loaded.
+Result<void> set_main_file(Thread& thread, const std::string& path);
 void rename_code_file(Code& code, Str& filename);  // With the code objects within it.
 
 }  // namespace pycore

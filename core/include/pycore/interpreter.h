@@ -44,6 +44,7 @@ public:
     int recursion_limit = 1000;  // Change it with set_recursion_limit().
     bool is_finalizing = false;
     Owned run_exit_functions;  // What the atexit module wants called at shutdown.
+    std::vector<Owned> audit_hooks;
     std::unique_ptr<StaticTable> statics;
     std::unique_ptr<ThreadTable> threads;
     std::unique_ptr<PluginTable> plugins;

@@ -1,1 +1,10 @@
-core_sources += files()
+core_sources += files(
+  'bytecode_cache.cpp',
+  'import_statements.cpp',
+  'importlib_bridge.cpp',
+  'marshal_reader.cpp',
+  'marshal_writer.cpp',
+  'module_loading.cpp',
+  'module_locks.cpp',
+  'native_modules.cpp',
+)

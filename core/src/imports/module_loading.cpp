@@ -1,0 +1,234 @@
+// Finding a module by its full name, and running it.
+#include <sys/stat.h>
+
+#include <cerrno>
+
+#include "imports/import_state.h"
+#include "pycore/api.h"
+#include "pycore/codecs.h"
+#include "pycore/files.h"
+#include "pycore/interpreter.h"
+
+namespace pycore {
+namespace {
+
+struct Finding {
+    // Zip files, namespace packages and modules with no source are left to importlib.
+    enum class Type : uint8_t { Nothing, Module, Package, ForImportlib };
+
+    Type type = Type::Nothing;
+    std::string path{};
+};
+
+Finding find_in_folder(const std::string& folder, std::string_view tail, bool& saw_bare_folder) {
+    std::string stem = files::join(folder, tail);
+    struct stat status;
+    if (stat(stem.c_str(), &status) != 0) {
+        if (errno == ENOTDIR)
+            return {Finding::Type::ForImportlib};
+    } else if (S_ISDIR(status.st_mode)) {
+        if (std::string path = stem + "/__init__.py"; files::is_file(path))
+            return {Finding::Type::Package, path};
+        if (files::is_file(stem + "/__init__.pyc"))
+            return {Finding::Type::ForImportlib};
+        saw_bare_folder = true;
+    }
+    if (std::string path = stem + ".py"; files::is_file(path))
+        return {Finding::Type::Module, path};
+    return {files::is_file(stem + ".pyc") ? Finding::Type::ForImportlib : Finding::Type::Nothing};
+}
+
+Result<Finding> find_on_path(Thread& thread, Value search_path, std::string_view tail) {
+    if (!search_path.is_exact<List>())
+        return Finding{Finding::Type::ForImportlib};
+    if (tail.empty() || tail.find_first_of(std::string_view{"/\0", 2}) != std::string_view::npos)
+        return Finding{};
+    bool saw_bare_folder = false;
+    Ref<Tuple> entries = TRY(Tuple::from_iterable(thread, search_path));
+    for (Value entry : *entries) {
+        if (!entry.is<Str>())
+            continue;
+        std::string folder = TRY(to_system_path(thread, entry));
+        if (!folder.starts_with('/'))
+            folder = folder.empty() || folder == "." ? files::current_folder()
+                                                     : files::join(files::current_folder(), folder);
+        if (Finding finding = find_in_folder(folder, tail, saw_bare_folder); finding.type != Finding::Type::Nothing)
+            return finding;
+    }
+    return Finding{saw_bare_folder ? Finding::Type::ForImportlib : Finding::Type::Nothing};
+}
+
+// What importlib imports while it loads must come from the Lib, whatever the program has done to sys.path.
+Result<Owned> top_level_path(Thread& thread) {
+    if (import_state(thread).loading_thread != &thread)
+        return sys_namespace(thread).get_name(thread.name<"path">());
+    Ref<List> only_lib = make<List>(thread);
+    TRY(only_lib->append(thread, Str::from(thread, thread.interpreter.folders.lib)));
+    return only_lib;
+}
+
+// Runs `body` with the module in sys.modules, and gives what is there afterwards, which the module may have replaced.
+template <class Body>
+Result<Owned> execute(Thread& thread, const Str& name, Module& module, Body body) {
+    Dict& modules = loaded_modules(thread);
+    TRY(modules.set(thread, name, module));
+    Ref<Exception> failure = body().failed() ? thread.take_exception() : nullptr;
+    Owned spec = module.globals().get_name(thread.name<"__spec__">());
+    if (spec.is_object() && own_attribute(spec, thread.name<"_initializing">()))
+        TRY(set_attr(thread, spec, "_initializing", False));
+    Owned result = TRY(modules.pop(thread, name));
+    if (failure)
+        return thread.restore(std::move(failure));
+    if (!result)
+        return thread.raise_with(Exc::KeyError, name);
+    // Modules end up in the order in which they finished, which shutdown relies on.
+    TRY(modules.set(thread, name, result));
+    return result;
+}
+
+Result<Owned> execute_source(Thread& thread, const Str& name, Module& module, const std::string& path) {
+    return execute(thread, name, module, [&]() -> Result<void> {
+        return run_in_module(thread, *TRY(code_of_file(thread, path)), module.globals());
+    });
+}
+
+Result<Owned> load_native(Thread& thread, const Str& name) {
+    Ref<Module> module = TRY(create_native_module(thread, name));
+    TRY(defer_spec(thread, *module, {Origin::Type::Native, name, nullptr}));
+    return execute(thread, name, *module, [&] { return initialize_native_module(thread, *module); });
+}
+
+Result<Owned> load_source(Thread& thread, const Str& name, const Str& parent, const Finding& finding) {
+    bool is_package = finding.type == Finding::Type::Package;
+    Ref<Str> path = Str::from(thread, finding.path);
+    Ref<Module> module = TRY(Module::create(thread, name));
+    TRY(module->add(thread, "__package__", is_package ? name : parent));
+    if (is_package) {
+        Ref<List> package_path = make<List>(thread);
+        TRY(package_path->append(thread, Str::from(thread, files::parent(finding.path))));
+        TRY(module->add(thread, "__path__", package_path));
+    }
+    TRY(module->add(thread, "__file__", path));
+    TRY(module->add(thread, "__cached__", Str::from(thread, cache_path_of(thread, finding.path))));
+    TRY(defer_spec(thread, *module, {Origin::Type::Source, name, path}));
+    return execute_source(thread, name, *module, finding.path);
+}
+
+// Empty if no finder knows the module.
+Result<Owned> load_through_hooks(Thread& thread, const Str& name, Value package_path) {
+    const ImportState& state = import_state(thread);
+    Owned spec = TRY(call_method(thread, state.bootstrap, "_find_spec", name, package_path));
+    if (spec.is_none())
+        return Owned{};
+    Owned loader = TRY(get_attr(thread, spec, "loader"));
+    Owned source_loader = TRY(get_attr(thread, state.external, "SourceFileLoader"));
+    if (Value{type_of(thread, loader)} != source_loader)
+        return call_method(thread, state.bootstrap, "_load_unlocked", spec);
+    // The plain loader's work is done natively, which is quicker and recovers from a damaged cache.
+    Owned module = TRY(call_method(thread, state.bootstrap, "module_from_spec", spec));
+    Owned spec_name = TRY(get_attr(thread, spec, "name"));
+    if (!module.is<Module>() || !spec_name.is<Str>())
+        return call_method(thread, state.bootstrap, "_load_unlocked", spec);
+    std::string path = TRY(to_system_path(thread, TRY(get_attr(thread, loader, "path"))));
+    TRY(set_attr(thread, spec, "_initializing", True));
+    return execute_source(thread, spec_name.as<Str>(), module.as<Module>(), path);
+}
+
+// Empty if there is no such module. `package_path` is None for a top-level one.
+Result<Owned> find_and_load(Thread& thread, const Str& name, const Str& parent, const Str& tail, Value package_path) {
+    if (name.equals("_frozen_importlib") || name.equals("_frozen_importlib_external") || name.equals("zipimport")) {
+        TRY(load_importlib(thread));
+        if (Owned module = loaded_modules(thread).get_name(name))
+            return module;
+    }
+    if (TRY(uses_import_hooks(thread)))
+        return load_through_hooks(thread, name, package_path);
+    if (has_native_module(thread, name.utf8()))
+        return load_native(thread, name);
+    Owned search_path = package_path.is_none() ? TRY(top_level_path(thread)) : Owned{package_path};
+    Finding finding = TRY(find_on_path(thread, search_path, tail.utf8()));
+    if (finding.type == Finding::Type::Module || finding.type == Finding::Type::Package)
+        return load_source(thread, name, parent, finding);
+    if (finding.type == Finding::Type::ForImportlib)
+        TRY(load_importlib(thread));
+    return TRY(uses_import_hooks(thread)) ? load_through_hooks(thread, name, package_path) : Owned{};
+}
+
+Result<void> bind_in_package(Thread& thread, const Str& parent, const Str& tail, Value module) {
+    Owned package = TRY(get_item(thread, loaded_modules(thread), parent));
+    if (set_attr(thread, package, *intern(thread, tail), module).ok())
+        return {};
+    if (!thread.catch_exception(Exc::AttributeError))
+        return Raised{};
+    Ref<Str> message =
+        TRY(format_str(thread, "Cannot set an attribute on {} for child module {}", Repr{parent}, Repr{tail}));
+    return warn(thread, Exc::ImportWarning, message->utf8());
+}
+
+Result<Owned> import_locked(Thread& thread, const Str& name) {
+    Dict& modules = loaded_modules(thread);
+    if (Value known = modules.get_name(name))
+        return known;
+    if (thread.interpreter.is_finalizing && sys_namespace(thread).get_name(thread.name<"meta_path">()).is_none())
+        return thread.raise(Exc::ImportError, "sys.meta_path is None, Python is likely shutting down");
+    Index dot = name.length() - 1;
+    while (dot >= 0 && name[dot] != '.')
+        --dot;
+    Ref<Str> parent = TRY(name.substring(thread, 0, std::max<Index>(dot, 0)));
+    Ref<Str> tail = TRY(name.substring(thread, dot + 1, name.length()));
+    Owned package_path = None;
+    if (parent->length() > 0) {
+        if (!modules.get_name(*parent))
+            TRY(import_absolute(thread, *parent));
+        if (Value imported_by_parent = modules.get_name(name))
+            return imported_by_parent;
+        package_path = TRY(find_attr(thread, TRY(get_item(thread, modules, parent)), thread.name<"__path__">()));
+        if (!package_path) {
+            return raise_import_error(
+                thread, Exc::ModuleNotFoundError,
+                format_str(thread, "No module named {}; {} is not a package", Repr{name}, Repr{parent}), name);
+        }
+    }
+    Owned module = TRY(find_and_load(thread, name, *parent, *tail, package_path));
+    if (!module)
+        return raise_import_error(thread, Exc::ModuleNotFoundError,
+                                  format_str(thread, "No module named {}", Repr{name}), name);
+    if (parent->length() > 0)
+        TRY(bind_in_package(thread, *parent, *tail, module));
+    return module;
+}
+
+}  // namespace
+
+Raised raise_import_error(Thread& thread, Exc kind, Result<Ref<Str>> message, Value name, Value path) {
+    Owned error = TRY(call(thread, thread.type(kind), TRY(std::move(message))));
+    TRY(set_attr(thread, error, "name", name));
+    TRY(set_attr(thread, error, "path", path));
+    return thread.raise_exception(std::move(error).cast<Exception>());
+}
+
+Result<Owned> import_absolute(Thread& thread, const Str& name) {
+    Owned module = loaded_modules(thread).get_name(name);
+    if (!module || is_being_imported(thread, name)) {
+        TRY(thread.check_stack());
+        if (!module && !thread.interpreter.audit_hooks.empty()) {
+            auto in_sys = [&](const char* key) { return Owned{sys_namespace(thread).get_name(thread, key)}.or_none(); };
+            TRY(audit(thread, "import", {name, None, in_sys("path"), in_sys("meta_path"), in_sys("path_hooks")}));
+        }
+        // Where waiting would deadlock, the import goes on with a module that is only partly initialised.
+        LockOutcome lock = TRY(acquire_module_lock(thread, name));
+        Result<Owned> imported = import_locked(thread, name);
+        if (lock == LockOutcome::Acquired)
+            release_module_lock(thread, name);
+        if (imported.failed())
+            remove_importlib_frames(thread);
+        module = TRY(std::move(imported));
+    }
+    if (module.is_none()) {
+        return raise_import_error(thread, Exc::ModuleNotFoundError,
+                                  format_str(thread, "import of {} halted; None in sys.modules", name), name);
+    }
+    return module;
+}
+
+}  // namespace pycore

@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': 'site', 'sources': files('site.cpp')}

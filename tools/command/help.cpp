@@ -1,0 +1,106 @@
+#include "help.h"
+
+#include <cstdio>
+
+namespace pycore::command {
+namespace {
+
+constexpr std::string_view names[] = {"run", "plugins", "tokens", "parse", "dis", "conform", "bench", "new-plugin"};
+
+constexpr const char* overview = R"(usage: pycore [run] [OPTIONS] [FILE | -c CODE | -m MODULE | -] [ARGS]
+       pycore SUBCOMMAND [ARGS]
+
+Runs a Python 3.13 program. With no program, on a terminal, it starts the REPL.
+
+Subcommands (each takes --help):
+  run          run a program                       pycore run --opcodes stack app.py
+  plugins      list plugins and their settings     pycore plugins --parser pgen
+  tokens       show a file's tokens                pycore tokens app.py
+  parse        show a file's syntax tree           pycore parse app.py
+  dis          show a file's bytecode              pycore dis --passes none app.py
+  conform      run the conformance suite           pycore conform --matrix
+  bench        time the benchmarks                 pycore bench
+  new-plugin   start a plugin project              pycore new-plugin module greeter
+
+Python's options:
+  -b, -bb      warn of, or refuse, comparing bytes with str
+  -B           write no bytecode caches
+  -E           ignore PYTHON* variables
+  -i           start the REPL after the program
+  -I           isolate: -E, -P and -s together
+  -O, -OO      drop asserts; drop docstrings too
+  -P           do not put the program's folder on sys.path
+  -q           start the REPL without its banner
+  -s, -S       skip the user's site-packages; skip site altogether
+  -u           do not buffer standard output and error
+  -V           print the Python version; --version also prints pycore's
+  -W FILTER    add a warning filter
+  -x           skip the file's first line
+  -X OPTION    dev, utf8, int_max_str_digits=N, pycache_prefix=DIR, warn_default_encoding
+)";
+
+constexpr const char* variant_options = R"(
+Variant options (a plugin is a name or a path):
+  --tokenizer PLUGIN, --parser PLUGIN, --compiler PLUGIN, --opcodes PLUGIN
+  --passes A,B|none            the passes to run, in order
+  --plugin PLUGIN              load one more plugin, or a pass written in Python
+  --module NAME=PATH|none      replace or drop a module
+  --set PLUGIN.SETTING=VALUE   change a setting
+  --grammar FILE               a grammar for the pgen parser
+  --plugin-folder DIR          search this folder for plugins first, as PYCORE_PLUGIN_PATH does
+  --variant NAME|FILE          the same choices, one to a line
+)";
+
+struct Topic {
+    std::string_view subcommand;
+    const char* text;
+};
+
+constexpr Topic topics[] = {
+    {"plugins", R"(usage: pycore plugins [OPTIONS] [NAME...]
+
+Lists the plugins in the plugin folders, marks the active ones with *, and shows their settings.
+With names, shows only those, each with its file.
+
+  pycore plugins --opcodes stack --plugin ./my_pass.so
+)"},
+    {"tokens", R"(usage: pycore tokens [OPTIONS] FILE | -c CODE | -
+
+Prints the tokens of a program, with their positions.
+
+  pycore tokens -c 'x = f"{1 + 2}"'
+)"},
+    {"parse", R"(usage: pycore parse [OPTIONS] [--positions] [--concrete] FILE | -c CODE | -
+
+Prints the syntax tree of a program, as ast.dump() does. --positions adds lines and columns.
+--concrete prints the parse tree instead, if the parser makes one.
+
+  pycore parse --parser pgen --concrete -c 'x = 1'
+)"},
+    {"dis", R"(usage: pycore dis [OPTIONS] [--after PASS] FILE | -c CODE | -
+
+Prints the bytecode of a program. --after prints the program as that pass left it.
+
+  pycore dis --opcodes stack -c 'print(1 + x)'
+)"},
+};
+
+}  // namespace
+
+std::span<const std::string_view> subcommand_names() { return names; }
+
+void print_help(std::string_view subcommand) {
+    const char* text = overview;
+    for (const Topic& topic : topics) {
+        if (topic.subcommand == subcommand)
+            text = topic.text;
+    }
+    std::printf("%s%s", text, variant_options);
+}
+
+void print_version(bool as_python) {
+    std::puts(as_python ? "Python 3.13." PYCORE_LIB_MICRO
+                        : "pycore " PYCORE_VERSION " (Python 3.13." PYCORE_LIB_MICRO ")");
+}
+
+}  // namespace pycore::command

@@ -1,0 +1,36 @@
+// What a command line asks for.
+#pragma once
+
+#include <span>
+
+#include "pycore/configuration.h"
+
+namespace pycore::command {
+
+using Words = std::span<const std::string>;
+
+struct Program {
+    enum class Form : uint8_t { Input, File, Command, Module };
+
+    Form form = Form::Input;
+    std::string text;  // The path, the code or the module's name.
+    bool skips_first_line = false;
+};
+
+struct Invocation {
+    Configuration configuration;
+    Program program;
+    std::vector<std::string> arguments;  // A subcommand's own.
+    bool wants_help = false;
+    int wants_version = 0;
+};
+
+// The words of `pycore run`: variant options and python's own, then the program and its arguments.
+Problem read_run_options(Words words, Invocation& invocation);
+// The words of another subcommand: variant options anywhere among its arguments.
+Problem read_subcommand_options(Words words, Invocation& invocation);
+
+// "; did you mean 'x'?" if a candidate is close, or else nothing.
+std::string suggestion_for(std::string_view typed, std::span<const std::string_view> candidates);
+
+}  // namespace pycore::command

@@ -1,0 +1,71 @@
+// pycore plugins
+#include <algorithm>
+#include <cstdio>
+
+#include "invocation.h"
+#include "pycore/catalog.h"
+#include "pycore/files.h"
+#include "pycore/interpreter.h"
+#include "subcommands.h"
+
+namespace pycore::command {
+namespace {
+
+constexpr std::string_view kind_order[] = {"tokenizer", "parser",  "syntax",  "compiler",
+                                           "pass",      "opcodes", "overlay", "plugin"};
+
+auto rank_of(const CatalogEntry& entry) {
+    return std::pair{std::find(std::begin(kind_order), std::end(kind_order), entry.kind), entry.name};
+}
+
+void print_settings(const Variant& variant, const PluginInfo& info) {
+    for (const Setting& setting : info.settings) {
+        std::string key = std::string{info.name} + "." + setting.name;
+        auto chosen = variant.settings.find(key);
+        bool is_chosen = chosen != variant.settings.end();
+        std::string assignment = key + "=" + (is_chosen ? chosen->second : setting.default_value);
+        std::printf("      %-34s %s", assignment.c_str(), setting.doc ? setting.doc : "");
+        if (is_chosen)
+            std::printf(" (default: %s)", setting.default_value);
+        std::putchar('\n');
+    }
+}
+
+void print_entry(const Variant& variant, const CatalogEntry& entry, bool shows_path) {
+    std::string summary = entry.info && entry.info->summary ? entry.info->summary : "";
+    summary = entry.problem.empty() ? summary.substr(0, summary.find('\n')) : "unusable: " + entry.problem;
+    std::printf("%c %-10s %-16s %s\n", entry.is_active ? '*' : ' ', entry.kind.c_str(), entry.name.c_str(),
+                summary.c_str());
+    if (shows_path && entry.problem.empty())
+        std::printf("      from %s\n", entry.path.c_str());
+    if (entry.info)
+        print_settings(variant, *entry.info);
+}
+
+}  // namespace
+
+Result<int> plugins_command(Thread& thread, std::span<const std::string> wanted) {
+    std::vector<CatalogEntry> catalog = plugin_catalog(thread);
+    std::sort(catalog.begin(), catalog.end(),
+              [](const CatalogEntry& left, const CatalogEntry& right) { return rank_of(left) < rank_of(right); });
+    std::vector<std::string_view> names;
+    for (const CatalogEntry& entry : catalog)
+        names.push_back(entry.name);
+    for (const std::string& name : wanted) {
+        if (std::find(names.begin(), names.end(), name) == names.end()) {
+            std::fprintf(stderr, "pycore: there is no plugin '%s'%s\n", name.c_str(),
+                         suggestion_for(name, names).c_str());
+            return exit_usage;
+        }
+    }
+    std::string bundled = files::join(thread.interpreter.folders.home, "plugins");
+    for (const CatalogEntry& entry : catalog) {
+        if (wanted.empty() || std::find(wanted.begin(), wanted.end(), entry.name) != wanted.end())
+            print_entry(thread.interpreter.variant(), entry, !wanted.empty() || files::parent(entry.path) != bundled);
+    }
+    if (wanted.empty())
+        std::printf("\n* is active; other modules load when imported. Bundled plugins are in %s\n", bundled.c_str());
+    return 0;
+}
+
+}  // namespace pycore::command
