@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': 'atexit', 'sources': files('atexit.cpp')}

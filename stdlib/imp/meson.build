@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': '_imp', 'sources': files('imp.cpp')}

@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': 'marshal', 'sources': files('marshal.cpp')}

@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': '_signal', 'sources': files('signal.cpp')}

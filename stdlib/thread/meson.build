@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': '_thread', 'sources': files('locals.cpp', 'locks.cpp', 'module.cpp')}
