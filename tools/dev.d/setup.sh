@@ -14,6 +14,7 @@ build_packages=(
     libgmp-dev:gmp.h
     libgtest-dev:gtest/gtest.h
     nlohmann-json3-dev:nlohmann/json.hpp
+    zlib1g-dev:zlib.h
 )
 lint_packages=(git:git clang-format-19:clang-format-19 clang-tidy-19:clang-tidy-19)
 sanitizer_packages=(libclang-rt-19-dev:sanitizer/asan_interface.h)

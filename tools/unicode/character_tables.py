@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 
-from packing import CODE_POINT_COUNT, Numbering, array, trie
+from packing import CODE_POINT_COUNT, Numbering, array, assigned_characters, trie
 
 SIGMA = "\u03a3"
 FINAL_SIGMA = "\u03c2"
@@ -58,9 +58,9 @@ def main(output: Path) -> None:
     records: Numbering[str] = Numbering()
     expansions: Numbering[str] = Numbering()
     numbers = [records.add(record_of("\U0010ffff", expansions))] * CODE_POINT_COUNT
-    for code_point, category in enumerate(map(unicodedata.category, map(chr, range(CODE_POINT_COUNT)))):
-        if category not in ("Cn", "Co", "Cs"):
-            numbers[code_point] = records.add(record_of(chr(code_point), expansions))
+    for character, category in assigned_characters(unicodedata.category):
+        if category not in ("Co", "Cs"):
+            numbers[ord(character)] = records.add(record_of(character, expansions))
     expanded = (
         f"{{{{{','.join(str(ord(character)) for character in text)}}},{len(text)}}}" for text in expansions.items()
     )

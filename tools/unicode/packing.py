@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Generic, TypeVar
 
 CODE_POINT_COUNT = 0x110000
@@ -54,3 +54,18 @@ def trie(name: str, numbers: Sequence[int]) -> str:
         + f"    return {name}_leaves[{name}_branches[branch] << 4 | (code_point & 15)];\n"
         + "}\n"
     )
+
+
+def text_array(name: str, text: str) -> str:
+    """Compilers read a string far faster than a list of numbers. The text must be ASCII."""
+    escapes = {code: f"\\{code:03o}" for code in [*range(32), *b'"\\?\x7f']}
+    rows = (f'"{text[start : start + 100].translate(escapes)}"' for start in range(0, len(text), 100))
+    return f"constexpr char {name}[] =\n" + "\n".join(rows) + ";\n"
+
+
+def assigned_characters(category_of: Callable[[str], str]) -> Iterator[tuple[str, str]]:
+    """Gives each character and its category."""
+    for character in map(chr, range(CODE_POINT_COUNT)):
+        category = category_of(character)
+        if category != "Cn":
+            yield character, category

@@ -1,0 +1,2 @@
+plugins += {'kind': 'module', 'name': 'binascii', 'sources': files('module.cpp', 'quoted_printable.cpp'),
+  'dependencies': dependency('zlib')}
