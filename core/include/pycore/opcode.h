@@ -67,6 +67,10 @@ enum OpcodeTrait : uint8_t {
     StartsBody = 4,  // Tracers see a call here.
     Returns = 8,     // Tracers see a return here, of its first source or constant.
     IsCall = 16,     // Interrupts are served after it.
+    // These say what its outputs hold, which decides where a debugger may jump to.
+    Copies = 32,
+    GivesIterator = 64,
+    StartsHandling = 128,
 };
 
 enum class Flow : uint8_t { Next, Elsewhere, Miss, End };

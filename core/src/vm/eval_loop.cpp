@@ -3,6 +3,8 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+
 #include "pycore/exception.h"
 #include "vm/linked_code.h"
 #include "vm/tracing.h"
@@ -20,6 +22,17 @@ void add_traceback_entry(Thread& thread, Frame& frame) {
     entry->offset = frame.offset();
     entry->next = std::move(thread.exception->traceback);
     thread.exception->traceback = std::move(entry);
+}
+
+// Clean-up code has no line, so a frame that ends there shows the line that raised.
+void move_to_where_raised(Frame& frame, const Exception& exception) {
+    if (!exception.traceback || exception.traceback->frame.get() != frame.object)
+        return;
+    const LinkedCode& linked = *frame.code->linked;
+    auto offset = static_cast<uint32_t>(exception.traceback->offset);
+    auto found = std::ranges::lower_bound(linked.instructions, offset, {}, &LinkedInstruction::offset);
+    if (found != linked.instructions.end())
+        frame.pc = linked.start() + found->position;
 }
 
 void drop_temporaries(Frame& frame, size_t depth) {
@@ -62,6 +75,8 @@ bool unwind(Thread& thread, bool is_new_to_frame) {
             return true;
         }
         drop_temporaries(frame, 0);
+        if (!is_new_to_frame && frame.line() < 0)
+            move_to_where_raised(frame, *thread.exception);
         if (is_observed(thread))
             observe_unwinding(thread, frame);
         OnReturn on_return = frame.on_return;

@@ -5,6 +5,7 @@ core_sources += files(
   'frames.cpp',
   'functions.cpp',
   'generators.cpp',
+  'line_jump.cpp',
   'linker.cpp',
   'listing.cpp',
   'opcode_table.cpp',

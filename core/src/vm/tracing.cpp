@@ -1,15 +1,25 @@
 #include "vm/tracing.h"
 
+#include <algorithm>
+
 #include "pycore/exception.h"
+#include "pycore/native.h"
 #include "pycore/threading.h"
 #include "vm/linked_code.h"
 
 namespace pycore {
 namespace {
 
+thread_local constinit TraceEvent event_in_progress;
+
+// The native function that each profiled frame is calling.
+struct NativeCalls : std::unordered_map<const Frame*, Owned> {};
+
 Result<Owned> notify(Thread& thread, Owned observer, FrameObject& frame, Str& event, Value argument) {
     thread.is_in_observer = true;
+    TraceEvent outer = std::exchange(event_in_progress, {&event, frame.frame});
     Result<Owned> outcome = call(thread, observer, frame, event, argument);
+    event_in_progress = outer;
     thread.is_in_observer = false;
     return outcome;
 }
@@ -56,6 +66,39 @@ Result<void> profile(Thread& thread, FrameObject& frame, Str& event, Value argum
     return {};
 }
 
+// As profilers see it: a method is bound.
+Owned native_callee(Thread& thread, Frame& frame) {
+    Machine machine{thread, &frame, frame.pc};
+    const InstructionLayout& layout = OpcodeTable::of(thread).opcode_of(machine.header().opcode).layout;
+    size_t which = std::ranges::find(layout.kinds, OperandKind::Sources) - layout.kinds;
+    Sources sources{frame.registers(), &machine.operand<uint32_t>(layout.list_offset),
+                    which < layout.count ? machine.operand<uint16_t>(layout.offsets[which]) : size_t{0}};
+    if (sources.count > 0 && !sources[0])
+        sources = sources.without_first();
+    if (sources.count == 0 || !sources[0].is<NativeFunction>())
+        return {};
+    auto& function = sources[0].as<NativeFunction>();
+    if (function.kind == Kind::NativeFunction)
+        return function;
+    bool has_self =
+        function.kind == Kind::NativeMethod && sources.count > 1 && has_type(thread, sources[1], *function.owner);
+    return has_self ? Owned{function.bound_to(thread, sources[1])} : Owned{};
+}
+
+Result<void> start_native_call(Thread& thread, FrameObject& object) {
+    Owned callee = native_callee(thread, *object.frame);
+    if (!callee)
+        return {};
+    TRY(profile(thread, object, thread.name<"c_call">(), callee));
+    thread.state<NativeCalls>()[object.frame] = std::move(callee);
+    return {};
+}
+
+Result<void> end_native_call(Thread& thread, FrameObject& object, Str& event) {
+    auto call = thread.state<NativeCalls>().extract(object.frame);
+    return call ? profile(thread, object, event, call.mapped()) : Result<void>{};
+}
+
 Value returned_value(Thread& thread, Frame& frame) {
     Machine machine{thread, &frame, frame.pc};
     const InstructionLayout& layout = OpcodeTable::of(thread).opcode_of(machine.header().opcode).layout;
@@ -75,6 +118,33 @@ void observe_with_exception(Thread& thread, Observe observe) {
         static_cast<void>(thread.restore(std::move(exception)));
 }
 
+// Gives false if the trace function made the frame jump.
+Result<bool> observe_stored(Thread& thread, FrameObject& object, size_t index) {
+    Frame& frame = *object.frame;
+    LinkedCode& linked = *frame.code->linked;
+    const LinkedInstruction& instruction = linked.instructions[index];
+    // A frame that was not being traced is taken to have come from the instruction before.
+    size_t previous = object.traced_index >= 0 ? object.traced_index : std::max<size_t>(index, 1) - 1;
+    object.traced_index = static_cast<int>(index);
+    int line = linked.line_of(*frame.code, index);
+    if (instruction.traits & StartsBody) {
+        TRY(observe_call(thread, frame));
+    } else if (line >= 0 &&
+               (previous == linked.body_start || index < previous || line != linked.line_of(*frame.code, previous))) {
+        TRY(tell(thread, &Observer::on_line, frame));
+        if (object.traces_lines)
+            TRY(trace(thread, object, object.trace_function, thread.name<"line">(), None));
+    }
+    if (object.traced_index != static_cast<int>(index))
+        return false;
+    if (index == 0 || linked.instructions[index - 1].offset != instruction.offset) {
+        TRY(tell_instruction(thread, frame, instruction));
+        if (object.traces_opcodes && !(instruction.traits & StartsBody))
+            TRY(trace(thread, object, object.trace_function, thread.name<"opcode">(), None));
+    }
+    return true;
+}
+
 void set_observer(Thread& thread, Owned& observer, Value function) {
     observer = function.is_none() ? Value{} : function;
     divert_dispatch(thread);
@@ -92,29 +162,14 @@ Result<void> observe_instruction(Thread& thread, Frame& frame) {
         --first;
 
     FrameObject& object = FrameObject::of(thread, frame);
-    for (size_t index = first; index <= last; ++index) {
-        // A frame that was not being traced is taken to have come from the instruction before.
-        size_t previous = object.traced_index >= 0 ? object.traced_index : std::max<size_t>(index, 1) - 1;
-        object.traced_index = static_cast<int>(index);
-        bool is_stored = index == 0 || linked.instructions[index - 1].offset != linked.instructions[index].offset;
-        if (linked.instructions[index].traits & StartsBody) {
-            TRY(observe_call(thread, frame));
-            if (is_stored)
-                TRY(tell_instruction(thread, frame, linked.instructions[index]));
-            continue;
-        }
-        int line = linked.line_of(*frame.code, index);
-        bool starts_line =
-            previous == linked.body_start || index < previous || line != linked.line_of(*frame.code, previous);
-        if (line >= 0 && starts_line)
-            TRY(tell(thread, &Observer::on_line, frame));
-        if (line >= 0 && starts_line && object.traces_lines)
-            TRY(trace(thread, object, object.trace_function, thread.name<"line">(), None));
-        if (is_stored)
-            TRY(tell_instruction(thread, frame, linked.instructions[index]));
-        if (is_stored && object.traces_opcodes)
-            TRY(trace(thread, object, object.trace_function, thread.name<"opcode">(), None));
+    if (thread.profile_function)
+        TRY(end_native_call(thread, object, thread.name<"c_return">()));
+    for (size_t index = first; index <= last;) {
+        index = TRY(observe_stored(thread, object, index)) ? index + 1 : object.traced_index;
+        last = linked.index_at(frame.pc);
     }
+    if (thread.profile_function && (linked.instructions[last].traits & IsCall))
+        return start_native_call(thread, object);
     if (linked.instructions[last].traits & Returns)
         return observe_return(thread, frame, returned_value(thread, frame));
     return {};
@@ -139,6 +194,8 @@ void observe_exception(Thread& thread, Frame& frame) {
     observe_with_exception(thread, [&](Exception& exception) -> Result<void> {
         TRY(tell(thread, &Observer::on_exception, frame, exception));
         FrameObject& object = FrameObject::of(thread, frame);
+        if (thread.profile_function)
+            TRY(end_native_call(thread, object, thread.name<"c_exception">()));
         Ref<Tuple> details = Tuple::of(thread, {type_of(thread, exception), exception, exception.traceback.or_none()});
         return trace(thread, object, object.trace_function, thread.name<"exception">(), details);
     });
@@ -157,6 +214,12 @@ void add_observer(Thread& thread, Observer& observer) {
 void remove_observer(Thread& thread, Observer& observer) { std::erase(OpcodeTable::of(thread).observers, &observer); }
 
 void set_trace_function(Thread& thread, Value function) { set_observer(thread, thread.trace_function, function); }
-void set_profile_function(Thread& thread, Value function) { set_observer(thread, thread.profile_function, function); }
+void set_profile_function(Thread& thread, Value function) {
+    for (const Frame* frame = thread.frame; frame; frame = frame->caller)
+        thread.state<NativeCalls>().extract(frame);
+    set_observer(thread, thread.profile_function, function);
+}
+
+TraceEvent current_trace_event() { return event_in_progress; }
 
 }  // namespace pycore

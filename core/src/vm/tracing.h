@@ -10,6 +10,13 @@ inline bool is_watched(Thread& thread) {
 }
 inline bool is_observed(Thread& thread) { return is_watched(thread) && !thread.is_in_observer; }
 
+// What the trace or profile function that this OS thread is running was told of.
+struct TraceEvent {
+    const Str* name = nullptr;
+    const Frame* frame = nullptr;
+};
+TraceEvent current_trace_event();
+
 // Before the instruction at the frame's pc runs.
 Result<void> observe_instruction(Thread& thread, Frame& frame);
 Result<void> observe_call(Thread& thread, Frame& frame);

@@ -86,15 +86,15 @@ constexpr Opcode left_constant_forms[] = {
     FLOAT_FORMS(Const<Number>, Number),
     any_int_form<Constant, Value>,
 };
-constexpr Opcode str_forms[] = {form<add_strs<Value>, are_strs<Value>>("ADD_STRS")};
-constexpr Opcode str_constant_forms[] = {form<add_strs<Constant>, are_strs<Constant>>("ADD_STRS_RK")};
+constexpr Opcode concat_forms[] = {form<add_strs<Value>, are_strs<Value>>("ADD_STRS")};
+constexpr Opcode concat_constant_forms[] = {form<add_strs<Constant>, are_strs<Constant>>("ADD_STRS_RK")};
 
 constexpr Forms arithmetic_forms[] = {
     {"numbers", "BINARY", register_forms},
     {"numbers", "BINARY_CONST", right_constant_forms},
     {"numbers", "CONST_BINARY", left_constant_forms},
-    {"strings", "BINARY", str_forms},
-    {"strings", "BINARY_CONST", str_constant_forms},
+    {"strings", "BINARY", concat_forms},
+    {"strings", "BINARY_CONST", concat_constant_forms},
 };
 
 }  // namespace

@@ -11,7 +11,7 @@
 namespace pycore::handlers {
 
 PYCORE_INLINE Step move(Owned source) { return source; }
-inline constexpr auto op_move = opcode<move>("MOVE", "source", "Copies a register.");
+inline constexpr auto op_move = opcode<move>("MOVE", "source", "Copies a register.", Copies);
 
 PYCORE_INLINE Step load_const(Constant constant) { return constant; }
 inline constexpr auto op_load_const = opcode<load_const>("LOAD_CONST", "constant", "Gives a constant.");

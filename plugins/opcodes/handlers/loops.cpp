@@ -111,7 +111,7 @@ constexpr auto op_unpack_pair =
     opcode<unpack_pair>("UNPACK_PAIR", "first, second, targets", "Stores the two halves of what FOR_PAIR gave.");
 
 constexpr Opcode loop_opcodes[] = {
-    opcode<get_iter>("GET_ITER", "iterable", "Gives an iterator."),
+    opcode<get_iter>("GET_ITER", "iterable", "Gives an iterator.", GivesIterator),
     opcode<for_iter>("FOR_ITER", "iterator, target", "Gives the next item, or releases the iterator and jumps."),
     op_for_pair,
     op_unpack_pair,

@@ -1,5 +1,6 @@
 // Frames and tracebacks.
 #include "execution.h"
+#include "pycore/line_jump.h"
 
 namespace pycore::builtins {
 namespace {
@@ -29,14 +30,14 @@ Value frame_builtins(Thread&, FrameObject& self) { return self.frame->builtins()
 int frame_offset(Thread&, FrameObject& self) { return self.frame->offset(); }
 std::optional<int> frame_line(Thread&, FrameObject& self) { return known_line(self.frame->line()); }
 
-Result<void> set_frame_line(Thread& thread, FrameObject&, Value line) {
+Result<void> set_frame_line(Thread& thread, FrameObject& self, Value line) {
     if (!line)
         return thread.raise(Exc::AttributeError, "cannot delete attribute");
     if (!is_exact_int(line))
         return thread.raise(Exc::ValueError, "lineno must be an integer");
-    if (!thread.is_in_observer)
-        return thread.raise(Exc::ValueError, "f_lineno can only be set in a trace function");
-    return thread.raise(Exc::ValueError, "pycore cannot jump to another line");
+    if (!line.is_small_int() || line.as_small_int() != static_cast<int>(line.as_small_int()))
+        return thread.raise(Exc::ValueError, "lineno out of range");
+    return jump_to_line(thread, self, static_cast<int>(line.as_small_int()));
 }
 
 void set_frame_trace(Thread&, FrameObject& self, Value function) {
