@@ -62,6 +62,7 @@ constexpr MethodDef functions[] = {
     method<"_frozen_module_names()", no_names>("Gives an empty list."),
     method<"_override_frozen_modules_for_tests(override, /)", [](Thread&, int) {}>(
         "Has no effect, with none to override."),
+    method<"code_of_file(path, /)", code_of_file>("Gives a source file's code, through the bytecode cache."),
     method<"source_hash(key, source)", hash_source>("Gives what a hash-based cache file holds of its source."),
     method<"_fix_co_filename(code, path, /)", [](Thread&, Code& code, Str& path) { rename_code_file(code, path); }>(
         "Changes the file name of a code object and of those within it."),

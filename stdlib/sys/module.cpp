@@ -1,6 +1,7 @@
 // The sys module. The core has already given it `modules` and `path`.
 #include "parts.h"
 #include "pycore/collector.h"
+#include "pycore/interpreter.h"
 
 namespace pycore::sys {
 namespace {
@@ -41,6 +42,13 @@ Result<void> set_digit_limit(Thread& thread, int limit) {
     return {};
 }
 
+int cpu_count_override(Thread& thread) {
+    const Options& options = thread.interpreter.options();
+    const char* variable = options.ignore_environment ? nullptr : std::getenv("PYTHON_CPU_COUNT");
+    int count = std::atoi(std::string{options.extra("cpu_count").value_or(variable ? variable : "")}.c_str());
+    return count > 0 ? count : -1;
+}
+
 int digit_limit(Thread& thread) { return int_max_str_digits(thread); }
 bool is_interned(Thread&, const Str& text) { return text.is_interned(); }
 const char* path_errors(Thread&) { return "surrogateescape"; }
@@ -52,6 +60,7 @@ constexpr MethodDef functions[] = {
     method<"getrefcount(object, /)", reference_count>("Gives the number of references to an object."),
     method<"getsizeof(object, default=<unset>)", size_of>("Gives the size of an object in bytes."),
     method<"getallocatedblocks()", allocated_block_count>("Gives the number of memory blocks in use."),
+    method<"_get_cpu_count_config()", cpu_count_override>("Gives the number that -X cpu_count sets, or -1."),
     method<"getdefaultencoding()", utf8_name>("Gives the encoding that str.encode() uses by default."),
     method<"getfilesystemencoding()", utf8_name>("Gives the encoding of file names."),
     method<"getfilesystemencodeerrors()", path_errors>("Gives the error handler for file names."),
