@@ -18,6 +18,9 @@ Result<void> write_exception(Thread& thread, Value file, Value exception);
 // What sys.unraisablehook does by default.
 Result<void> default_unraisable_hook(Thread& thread, Value arguments);
 
+// A line of a file, without its indentation. Empty if it cannot be read.
+Ref<Str> source_line(Thread& thread, const Str& filename, int line);
+
 // The NotImplementedError subclass that raise_unsupported() raises.
 Type& unsupported_error(Thread& thread);
 

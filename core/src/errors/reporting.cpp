@@ -42,7 +42,6 @@ public:
     Result<void> write_chain(Value exception);
 
 private:
-    Result<void> write_source_line(const Str& filename, int line);
     Result<void> write_repeats(int count);
     Result<void> write_syntax_error_place(Value exception);
     Result<void> write_one(Exception& exception);
@@ -67,22 +66,6 @@ Owned Writer::attribute_or_none(Value object, std::string_view name) {
 std::string_view trimmed(std::string_view text) {
     size_t start = text.find_first_not_of(" \t\f\r\n");
     return start == std::string_view::npos ? "" : text.substr(start, text.find_last_not_of("\r\n") + 1 - start);
-}
-
-Result<void> Writer::write_source_line(const Str& filename, int line) {
-    std::string path = filename.utf8();
-    std::FILE* source = path.starts_with('<') ? nullptr : std::fopen(path.c_str(), "re");
-    if (!source)
-        return {};
-    std::string text;
-    for (int current = 1, character; current <= line && (character = std::getc(source)) != EOF;) {
-        if (character == '\n')
-            ++current;
-        else if (current == line)
-            text += static_cast<char>(character);
-    }
-    std::fclose(source);
-    return trimmed(text).empty() ? Result<void>{} : write("    {}\n", trimmed(text));
 }
 
 constexpr int shown_repeats = 3;
@@ -117,7 +100,8 @@ Result<void> Writer::write_traceback(Ref<Traceback> entry) {
         last_line = line;
         if (++repeats <= shown_repeats) {
             TRY(write("  File \"{}\", line {}, in {}\n", *code.filename, line, *code.name));
-            TRY(write_source_line(*code.filename, line));
+            if (Ref<Str> text = source_line(thread_, *code.filename, line); text->length() > 0)
+                TRY(write("    {}\n", *text));
         }
     }
     return write_repeats(repeats);
@@ -273,6 +257,21 @@ Result<void> remember_last(Thread& thread, Exception& exception) {
 }
 
 }  // namespace
+
+Ref<Str> source_line(Thread& thread, const Str& filename, int line) {
+    std::string path = filename.utf8();
+    std::string text;
+    if (std::FILE* source = path.starts_with('<') ? nullptr : std::fopen(path.c_str(), "re")) {
+        for (int current = 1, character; current <= line && (character = std::getc(source)) != EOF;) {
+            if (character == '\n')
+                ++current;
+            else if (current == line)
+                text += static_cast<char>(character);
+        }
+        std::fclose(source);
+    }
+    return Str::from(thread, trimmed(text));
+}
 
 Result<void> write_exception(Thread& thread, Value file, Value exception) {
     return Writer{thread, file}.write_chain(exception);

@@ -45,22 +45,29 @@ size_t edit_distance(std::string_view left, std::string_view right) {
 
 }  // namespace
 
-const Str* closest_spelling(const Str& misspelt, Values candidates) {
-    if (candidates.size() >= most_candidates)
-        return nullptr;
-    std::string given = misspelt.utf8();
-    const Str* closest = nullptr;
+const std::string_view* closest_spelling(std::string_view given, std::span<const std::string_view> candidates) {
+    const std::string_view* closest = nullptr;
     size_t least = SIZE_MAX;
-    for (Value candidate : candidates) {
-        std::string known = candidate.as<Str>().utf8();
+    for (const std::string_view& known : candidates) {
         size_t distance = edit_distance(given, known);
         // At most about a third of the characters may differ.
         if (distance > 0 && distance < least && distance <= (given.size() + known.size() + 3) * edit_cost / 6) {
-            closest = &candidate.as<Str>();
+            closest = &known;
             least = distance;
         }
     }
     return closest;
+}
+
+const Str* closest_spelling(const Str& misspelt, Values candidates) {
+    if (candidates.size() >= most_candidates)
+        return nullptr;
+    std::vector<std::string> texts;
+    for (Value candidate : candidates)
+        texts.push_back(candidate.as<Str>().utf8());
+    std::vector<std::string_view> views{texts.begin(), texts.end()};
+    const std::string_view* closest = closest_spelling(misspelt.utf8(), views);
+    return closest ? &candidates[closest - views.data()].as<Str>() : nullptr;
 }
 
 }  // namespace pycore

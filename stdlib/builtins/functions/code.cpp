@@ -84,7 +84,7 @@ Result<Owned> builtin_compile(Thread& thread, Value source, Value path, const st
         tree = TRY(tree_from_objects(thread, source, syntax.mode, *filename));
     }
     if (!wants_tree)
-        return compile_tree(thread, *tree, {.flags = flags, .optimize = optimize});
+        return compile_tree(thread, *tree, {.mode = syntax.mode, .flags = flags, .optimize = optimize});
     if ((flags & optimized_ast) == optimized_ast)
         TRY(rewrite_tree(thread, *tree));
     return ast::to_objects(thread, *tree);
@@ -112,11 +112,9 @@ Result<Scope> scope_for(Thread& thread, Value globals, Value locals) {
 
 Result<Owned> run_source(Thread& thread, Value source, const Scope& scope, ParseMode mode, const char* complaint) {
     Str& filename = thread.name<"<string>">();
-    uint32_t flags = inherited_flags(thread);
     Source text = TRY(read_source(thread, source, filename, complaint, mode == ParseMode::Expression));
     TRY(audit(thread, "compile", {source, filename}));
-    Ref<Code> code = TRY(
-        compile_tree(thread, *TRY(parse(thread, std::move(text), {.mode = mode, .flags = flags})), {.flags = flags}));
+    Ref<Code> code = TRY(compile_source(thread, std::move(text), {.mode = mode, .flags = inherited_flags(thread)}));
     TRY(audit(thread, "exec", {code}));
     return run_code(thread, *code, *scope.globals, scope.locals);
 }

@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': '_contextvars', 'sources': files('contextvars.cpp')}

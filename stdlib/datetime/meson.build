@@ -1,0 +1,2 @@
+plugins += {'kind': 'module', 'name': '_datetime',
+  'sources': files('date.cpp', 'datetime.cpp', 'delta.cpp', 'fields.cpp', 'plugin.cpp', 'text.cpp', 'time.cpp', 'zones.cpp')}

@@ -1,0 +1,148 @@
+// The functions on integers of any size.
+#include <gmp.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "math_module.h"
+#include "pycore/arithmetic.h"
+
+namespace pycore::math {
+namespace {
+
+// An int's magnitude, as GMP reads it.
+class Operand {
+public:
+    explicit Operand(Value number) : view_{number} {
+        mpz_roinit_n(number_, view_.limbs, static_cast<mp_size_t>(view_.size));
+    }
+    operator mpz_srcptr() const { return number_; }
+
+private:
+    IntView view_;
+    mpz_t number_;
+};
+
+// A natural number that GMP writes.
+class Outcome {
+public:
+    Outcome() { mpz_init(number_); }
+    Outcome(const Outcome&) = delete;
+    Outcome& operator=(const Outcome&) = delete;
+    ~Outcome() { mpz_clear(number_); }
+
+    operator mpz_ptr() { return number_; }
+    Result<Owned> to_int(Thread& thread) const {
+        return int_from_limbs(thread, {mpz_limbs_read(number_), mpz_size(number_)}, false);
+    }
+
+private:
+    mpz_t number_;
+};
+
+// GMP aborts when it cannot allocate, so a result's size is checked first, with room for the work.
+Result<void> check_bits(Thread& thread, double bits) {
+    if (bits < 0x1p20)
+        return {};
+    return bits > 0x1p36 ? thread.raise(Exc::MemoryError) : check_allocation(thread, static_cast<size_t>(bits));
+}
+
+Result<Owned> gcd_of(Thread& thread, Value left, Value right) {
+    if (left.is_small_int() && right.is_small_int())
+        return make_int(thread, std::gcd(left.as_small_int(), right.as_small_int()));
+    Outcome divisor;
+    mpz_gcd(divisor, Operand{left}, Operand{right});
+    return divisor.to_int(thread);
+}
+
+Result<Owned> lcm_of(Thread& thread, Value left, Value right) {
+    if (int_sign(left) == 0 || int_sign(right) == 0)
+        return Value::small_int(0);
+    Owned factor = TRY(int_binary(thread, BinaryOp::FloorDivide, left, TRY(gcd_of(thread, left, right))));
+    return int_unary(thread, UnaryOp::Absolute, TRY(int_binary(thread, BinaryOp::Multiply, factor, right)));
+}
+
+template <auto Combine, int Identity>
+Result<Owned> fold(Thread& thread, Args args) {
+    Owned total = Value::small_int(Identity);
+    for (Value argument : args)
+        total = TRY(
+            Combine(thread, total, argument.is_small_int() ? Owned{argument} : TRY(to_exact_int(thread, argument))));
+    return total;
+}
+
+Result<Owned> integer_root(Thread& thread, Value argument) {
+    Owned number = TRY(to_exact_int(thread, argument));
+    if (int_sign(number) < 0)
+        return thread.raise(Exc::ValueError, "isqrt() argument must be nonnegative");
+    if (number.is_small_int()) {
+        // The float's root is never too small, and at most one too large.
+        auto root = static_cast<int64_t>(std::sqrt(static_cast<double>(number.as_small_int())));
+        return Value::small_int(root - (root * root > number.as_small_int()));
+    }
+    Outcome root;
+    mpz_sqrt(root, Operand{number});
+    return root.to_int(thread);
+}
+
+Result<Owned> factorial(Thread& thread, Value argument) {
+    Owned number = TRY(to_exact_int(thread, argument));
+    if (int_sign(number) < 0)
+        return thread.raise(Exc::ValueError, "factorial() not defined for negative values");
+    int64_t count = 0;
+    if (!int_fits(number, count))
+        return thread.raise(Exc::OverflowError, "factorial() argument should not exceed {}", INT64_MAX);
+    TRY(check_bits(thread, static_cast<double>(count) * static_cast<double>(int_bit_length(number))));
+    Outcome product;
+    mpz_fac_ui(product, count);
+    return product.to_int(thread);
+}
+
+// The ways to choose k of n things, counting their orders or not.
+Result<Owned> selections(Thread& thread, Value all, Value chosen, bool is_ordered) {
+    Owned n = TRY(to_exact_int(thread, all));
+    Owned k = TRY(to_exact_int(thread, chosen));
+    if (int_sign(n) < 0 || int_sign(k) < 0)
+        return thread.raise(Exc::ValueError, "{} must be a non-negative integer", int_sign(n) < 0 ? "n" : "k");
+    if (int_compare(k, n) > 0)
+        return Value::small_int(0);
+    if (Owned others = TRY(int_binary(thread, BinaryOp::Subtract, n, k)); !is_ordered && int_compare(others, k) < 0)
+        k = others;
+    int64_t count = 0;
+    if (!int_fits(k, count))
+        return thread.raise(Exc::OverflowError, "{} must not exceed {}", is_ordered ? "k" : "min(n - k, k)", INT64_MAX);
+    TRY(check_bits(thread, static_cast<double>(count) * static_cast<double>(int_bit_length(n))));
+
+    Outcome ways;
+    if (uint64_t small = 0; int_fits(n, small))
+        mpz_bin_uiui(ways, small, count);
+    else
+        mpz_bin_ui(ways, Operand{n}, count);
+    if (is_ordered) {
+        Outcome orders;
+        mpz_fac_ui(orders, count);
+        mpz_mul(ways, ways, orders);
+    }
+    return ways.to_int(thread);
+}
+
+Result<Owned> combinations(Thread& thread, Value n, Value k) { return selections(thread, n, k, false); }
+
+Result<Owned> permutations(Thread& thread, Value n, Value k) {
+    return k.is_none() ? factorial(thread, n) : selections(thread, n, k, true);
+}
+
+constexpr MethodDef functions[] = {
+    method<"comb(n, k, /)", combinations>("Counts the ways to choose k of n items, in no order."),
+    method<"factorial(n, /)", factorial>("Gives the product of the integers from 1 to n."),
+    method<"gcd(*integers)", fold<gcd_of, 0>>("Gives the greatest common divisor."),
+    method<"isqrt(n, /)", integer_root>("Gives the square root, rounded down to an integer."),
+    method<"lcm(*integers)", fold<lcm_of, 1>>("Gives the least common multiple."),
+    method<"perm(n, k=None, /)", permutations>("Counts the ways to choose k of n items, in order. By default k is n."),
+};
+
+}  // namespace
+
+std::span<const MethodDef> integer_functions() { return functions; }
+
+}  // namespace pycore::math

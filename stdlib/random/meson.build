@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': '_random', 'sources': files('random.cpp')}

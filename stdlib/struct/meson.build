@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': '_struct', 'sources': files('format.cpp', 'module.cpp')}

@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': '_warnings', 'sources': files('warnings.cpp')}
