@@ -82,7 +82,7 @@ public:
         if (thread_.check_stack().failed()) {
             thread_.take_exception();
             return thread_.raise(Exc::RecursionError, "maximum recursion depth exceeded while traversing '{}' node",
-                                 info.name);
+                                 name_of(family));
         }
         node = new (tree_.make_seq<char>(info.size).data()) Node{kind, span};
         for (size_t position = 0; position < info.fields.size(); ++position)

@@ -1,12 +1,9 @@
 // Reaches the active parser and the `_ast` module, and reports errors for the stages after parsing.
 #include "pycore/syntax.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "pycore/api.h"
 #include "pycore/codecs.h"
+#include "pycore/files.h"
 #include "pycore/interpreter.h"
 
 namespace pycore {
@@ -25,23 +22,10 @@ Result<const AstObjects*> ast_objects(Thread& thread) {
     return thread.raise(Exc::ImportError, "the _ast module does not convert syntax trees");
 }
 
-std::string read_regular_file(const std::string& path) {
-    std::string bytes;
-    int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (file < 0)
-        return bytes;
-    if (struct stat status; fstat(file, &status) == 0 && S_ISREG(status.st_mode)) {
-        char chunk[4096];
-        for (ssize_t count; (count = read(file, chunk, sizeof(chunk))) > 0;)
-            bytes.append(chunk, count);
-    }
-    close(file);
-    return bytes;
-}
-
 // Empty if the file has no such line.
 Result<Owned> line_in_file(Thread& thread, Str& filename, int number) {
-    std::string bytes = read_regular_file(TRY(to_system_path(thread, filename)));
+    std::string path = TRY(to_system_path(thread, filename));
+    std::string bytes = files::is_file(path) ? files::read(path).value_or("") : "";
     Source source = TRY(Source::decode(thread, bytes, Source::Origin::Bytes, filename));
     std::string_view line = source.line(number);
     if (line.empty())

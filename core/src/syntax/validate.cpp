@@ -160,7 +160,7 @@ private:
             return check_constant(node.as<Constant>().value);
         case NodeKind::NamedExpr:
             if (!node.as<NamedExpr>().target->is<Name>())
-                return thread_.raise(Exc::TypeError, "NamedExpr target isn't a Name");
+                return thread_.raise(Exc::TypeError, "NamedExpr target must be a Name");
             node.as<NamedExpr>().target->as<Name>().ctx = Context::Store;  // CPython accepts any.
             return {};
         default:
@@ -185,7 +185,7 @@ private:
         if (auto* value = node.as_if<MatchValue>())
             return check_value_pattern(*value->value);
         if (auto* singleton = node.as_if<MatchSingleton>())
-            return expect(is_singleton(singleton->value), "MatchSingleton can only contain None, True and False");
+            return expect(is_singleton(singleton->value), "MatchSingleton can only contain True, False and None");
         if (auto* star = node.as_if<MatchStar>())
             return check_capture(star->name);
         if (auto* choice = node.as_if<MatchOr>())

@@ -66,6 +66,8 @@ Stmt* Parser::simple_statement() {
 Stmt* Parser::expression_statement() {
     Position start = next_;
     if (at_word("type") && symbol_at(start + 1) == Name) {
+        if (is_diagnosing_)
+            diagnose_assignment();
         if (Stmt* alias = type_alias())
             return alias;
     }

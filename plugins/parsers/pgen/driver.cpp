@@ -122,7 +122,7 @@ private:
         for (size_t depth = frames_.size(); depth-- > 0;) {
             const Frame& frame = frames_[depth];
             bool can_end = grammar_.states[frame.state].is_final;
-            if (frame.rule == expression && (follows_expression || !can_end))
+            if (frame.rule == expression && (follows_expression || (!can_end && stuck.kind != TokenKind::Colon)))
                 return *pending_[frame.first_child].first;
             if (!can_end)
                 break;

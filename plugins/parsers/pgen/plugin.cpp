@@ -1,9 +1,9 @@
 // The `pgen` parser: generates its tables from a grammar when it is first used.
 #include <algorithm>
 #include <cerrno>
-#include <cstdio>
 #include <cstring>
 
+#include "pycore/files.h"
 #include "pycore/interpreter.h"
 #include "reader.h"
 
@@ -24,27 +24,18 @@ struct Tables {
     bool is_modified = false;
 };
 
-Result<std::string> read_grammar_file(Thread& thread, const std::string& path) {
-    std::string text;
-    std::unique_ptr<FILE, int (*)(FILE*)> file{std::fopen(path.c_str(), "re"), std::fclose};
-    char chunk[4096];
-    while (size_t count = file ? std::fread(chunk, 1, sizeof(chunk), file.get()) : 0)
-        text.append(chunk, count);
-    if (!file || std::ferror(file.get()))
-        return thread.raise(plugin_error(thread), "cannot read the grammar {}: {}", path, std::strerror(errno));
-    return text;
-}
-
 Result<const Tables*> tables_of(Thread& thread) {
     auto& tables = thread.state<Tables>();
     if (tables.grammar)
         return &tables;
 
     GrammarText base{"python313.gram", {bundled_grammar, sizeof(bundled_grammar)}, {}};
-    std::string edited;
+    std::optional<std::string> edited;
     if (!tables.grammar_path.empty()) {
-        edited = TRY(read_grammar_file(thread, tables.grammar_path));
-        base = {tables.grammar_path, edited, {}};
+        if (!(edited = files::read(tables.grammar_path)))
+            return thread.raise(plugin_error(thread), "cannot read the grammar {}: {}", tables.grammar_path,
+                                std::strerror(errno));
+        base = {tables.grammar_path, *edited, {}};
         tables.is_modified = true;
     }
     for (std::span<const Builder> group : {statement_builders(), expression_builders(), pattern_builders()})

@@ -6,14 +6,17 @@
 namespace pycore::parsing {
 namespace {
 
+ptrdiff_t count_of(TokenKind kind, const std::vector<Token>& tokens) {
+    return std::ranges::count(tokens, kind, &Token::kind);
+}
+
 // One interactive statement ends at the end of the text as it would at an empty line.
 void end_interactive_input(std::vector<Token>& tokens, bool implies_dedent) {
     if (tokens.size() == 1 || tokens.back().kind != TokenKind::End)
         return;
     Token end = tokens.back();
     tokens.pop_back();
-    auto open_blocks = std::ranges::count(tokens, TokenKind::Indent, &Token::kind) -
-                       std::ranges::count(tokens, TokenKind::Dedent, &Token::kind);
+    auto open_blocks = count_of(TokenKind::Indent, tokens) - count_of(TokenKind::Dedent, tokens);
     auto add = [&](TokenKind kind, size_t count) {
         end.kind = kind;
         tokens.insert(tokens.end(), count, end);
@@ -105,7 +108,9 @@ bool Context::is_incomplete() const {
         return list.fault == OpenBracket || list.fault == EndOfText || list.fault == OpenString;
     // These are the tokens that can end without a look at the next byte.
     bool is_closed = (furthest->kind == TokenKind::Newline && furthest->length > 0) ||
-                     furthest->kind == TokenKind::String || furthest->kind == TokenKind::FStringEnd;
+                     (furthest->kind == TokenKind::String && !text_of(*furthest).ends_with("''") &&
+                      !text_of(*furthest).ends_with("\"\"")) ||
+                     furthest->kind == TokenKind::FStringEnd;
     return furthest->offset + furthest->length == source.text.size() && !is_closed;
 }
 
@@ -132,8 +137,10 @@ Raised Context::settle_failure(const Token& stuck, std::string_view message) {
                                      Exc::IndentationError);
         static_cast<void>(raise(stuck.span, message));
     }
-    if (was_reached || list.fault == Malformed || list.fault == OpenString ||
-        (list.fault == OpenBracket && furthest->span.line > list.tokens.back().span.line)) {
+    bool is_in_fstring = count_of(TokenKind::FStringStart, list.tokens) > count_of(TokenKind::FStringEnd, list.tokens);
+    bool outranks = list.fault == Malformed || list.fault == OpenString ||
+                    (list.fault == OpenBracket && furthest->span.line > list.tokens.back().span.line);
+    if (was_reached || (outranks && !is_in_fstring)) {
         thread.take_exception();
         return thread.raise_exception(list.error);
     }

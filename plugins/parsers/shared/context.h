@@ -121,6 +121,7 @@ private:
     Result<Owned> decode_bytes(const Token& token, std::string_view body, bool is_raw);
     Result<void> warn_of_escape(const Token& token, std::string_view escape);
     Result<ast::Expr*> merge_constants(ast::Seq<ast::Expr*> constants, Span span);
+    Span place_of(const Token& literal) const;
     Raised blame_literal();
     int column_after(const Token& token) const;
 

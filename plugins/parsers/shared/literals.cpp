@@ -138,6 +138,16 @@ Raised Context::blame_literal() {
     return raise_at_furthest("(unicode error) " + TRY(to_str(thread, error))->utf8());
 }
 
+// CPython decodes an f-string once it has read the closing quote, so that is where its messages point.
+Span Context::place_of(const Token& literal) const {
+    const Token* place = &literal;
+    for (int open = literal.kind == TokenKind::FStringMiddle; open > 0 && place != &list.tokens.back();) {
+        ++place;
+        open += (place->kind == TokenKind::FStringStart) - (place->kind == TokenKind::FStringEnd);
+    }
+    return place->span;
+}
+
 Result<void> Context::warn_of_escape(const Token& token, std::string_view escape) {
     if (escape.empty() || (last_warned_ && &token <= last_warned_))
         return {};
@@ -145,9 +155,9 @@ Result<void> Context::warn_of_escape(const Token& token, std::string_view escape
     std::string message = escape.size() > 2 ? "invalid octal escape sequence '" : "invalid escape sequence '";
     message.append(escape).push_back('\'');
     Exc category = options.feature_version >= 12 ? Exc::SyntaxWarning : Exc::DeprecationWarning;
-    if (warn_at(thread, category, message, *source.filename, token.span.line).ok())
+    if (warn_at(thread, category, message, *source.filename, place_of(token).line).ok())
         return {};
-    return thread.catch_exception(category) ? raise(token.span, message) : Raised{};
+    return thread.catch_exception(category) ? raise(place_of(token), message) : Raised{};
 }
 
 Result<Owned> Context::decode_text(const Token& token, std::string_view body, bool is_raw) {
@@ -162,12 +172,9 @@ Result<Owned> Context::decode_text(const Token& token, std::string_view body, bo
     auto fail = [&](size_t length, std::string_view reason) {
         size_t first = position_in_messages(body.substr(0, at));
         size_t last = position_in_messages(body.substr(0, at + length)) - 1;
-        // CPython decodes an f-string once it has read the closing quote, so that is where its errors point.
-        while (token.kind == TokenKind::FStringMiddle && furthest->kind != TokenKind::FStringEnd &&
-               furthest != &list.tokens.back())
-            ++furthest;
-        return raise_at_furthest("(unicode error) 'unicodeescape' codec can't decode bytes in position " +
-                                 std::to_string(first) + "-" + std::to_string(last) + ": " + std::string{reason});
+        return raise(place_of(token), "(unicode error) 'unicodeescape' codec can't decode bytes in position " +
+                                          std::to_string(first) + "-" + std::to_string(last) + ": " +
+                                          std::string{reason});
     };
     StrBuilder text{thread};
     std::string_view suspect;

@@ -30,6 +30,7 @@ public:
     int line() const { return line_; }
     uint32_t line_start() const { return line_start_; }
     bool is_exhausted() const { return is_exhausted_; }
+    bool is_in_fstring() const { return !fstrings_.empty(); }
 
 private:
     using Fault = TokenList::Fault;

@@ -69,7 +69,9 @@ private:
         bool is_continuation = message.as<Str>().bytes().starts_with("unexpected character");
         if (!is_early_end && !is_continuation && &type_of(thread, error) == &thread.type(Exc::SyntaxError))
             return thread.restore(error);
-        std::string_view line = is_early_end ? "" : std::string_view{source_.text}.substr(scanner_.line_start());
+        std::string_view line = scanner_.fault() == Fault::OpenBracket && !scanner_.is_in_fstring()
+                                    ? ""
+                                    : std::string_view{source_.text}.substr(scanner_.line_start());
         Owned text = is_early_end ? Owned{None} : Owned{Str::from(thread, line.substr(0, line.size() - 1))};
         if (is_early_end)
             message = Str::from(thread, "unexpected EOF in multi-line statement");
@@ -124,7 +126,7 @@ private:
         Index column = column_at(first_line, token.offset);
         Index end_column = column_at(scanner_.line_start(), token.offset + text.size());
         if (keeps_trivia_ && has_added_newline_ && (kind == Newline || kind == BlankLine)) {
-            end_column = column + (kind == Newline);
+            end_column = column + 1;
             text = "";
         }
         return tuple(text, span.line, column, span.end_line, end_column, lines_from(first_line));
