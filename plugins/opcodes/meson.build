@@ -1,2 +1,3 @@
 subdir('handlers')
 subdir('register')
+subdir('stack')

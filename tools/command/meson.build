@@ -1,2 +1,4 @@
 command_sources += files('help.cpp', 'invocation.cpp', 'main.cpp', 'plugins_command.cpp', 'run_command.cpp')
 command_sources += files('program_text.cpp', 'syntax_commands.cpp')
+command_sources += files('dis_command.cpp')
+command_sources += files('profile_command.cpp')

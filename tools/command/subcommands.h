@@ -14,6 +14,6 @@ inline constexpr int exit_usage = 2;
 Result<int> plugins_command(Thread& thread, std::span<const std::string> arguments);
 Result<int> tokens_command(Thread& thread, std::span<const std::string> arguments);
 Result<int> parse_command(Thread& thread, std::span<const std::string> arguments);
-[[gnu::weak]] Result<int> dis_command(Thread& thread, std::span<const std::string> arguments);
+Result<int> dis_command(Thread& thread, std::span<const std::string> arguments);
 
 }  // namespace pycore::command

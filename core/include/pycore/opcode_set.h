@@ -7,6 +7,7 @@ namespace pycore {
 
 struct Opcode;
 struct DecodedCode;
+struct ListedInstruction;
 
 struct OpcodeSet {
     const char* name = nullptr;
@@ -16,6 +17,13 @@ struct OpcodeSet {
     Result<void> (*decode)(Thread&, const Code&, DecodedCode& decoded) = nullptr;
     // The name of each opcode by its number in stored code, or null.
     const char* (*stored_name)(Thread&, unsigned number) = nullptr;
+
+    // The rest is for a set whose stored instructions are not the opcodes that they are decoded to.
+    // Replaces the argument, meaning and operands that a listing took from the decoded instruction.
+    Result<void> (*describe)(Thread&, const Code&, ListedInstruction&) = nullptr;
+    // What a stored opcode's argument is, as the `opcode` module's lists have it: "const", "jrel", "arg". Or null.
+    const char* (*argument_kind)(unsigned number) = nullptr;
+    bool numbers_cells_by_name = false;  // co_cellvars is sorted, and not in the order of slots.
 };
 
 // Makes a set the interpreter's own. Its plugin has already added its opcodes.

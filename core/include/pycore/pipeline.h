@@ -25,12 +25,14 @@ struct Compiler {
     Result<std::unique_ptr<ir::Unit>> (*compile)(Thread&, ast::Tree&, const CompileOptions&) = nullptr;
 };
 
-// Has one of the two functions.
+// Has one of the three functions.
 struct Pass {
     const char* name = nullptr;
     Result<void> (*rewrite_tree)(Thread&, ast::Tree&) = nullptr;
     // Called for each unit, children first. The IR is verified afterwards.
     Result<void> (*rewrite_unit)(Thread&, ir::Unit&) = nullptr;
+    // For passes that share a function and keep their own data in a derived struct.
+    Result<void> (*rewrite_tree_as)(Thread&, ast::Tree&, const Pass& self) = nullptr;
 };
 
 Result<Ref<Code>> compile_source(Thread& thread, Source source, const CompileOptions& options = {});

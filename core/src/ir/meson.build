@@ -1,1 +1,1 @@
-core_sources += files('blocks.cpp', 'constant_pool.cpp', 'instructions.cpp', 'pipeline.cpp', 'text.cpp')
+core_sources += files('blocks.cpp', 'code_writer.cpp', 'constant_pool.cpp', 'instructions.cpp', 'pipeline.cpp', 'text.cpp')

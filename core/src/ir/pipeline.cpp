@@ -22,9 +22,9 @@ Raised blame(Thread& thread, const Pass& pass) {
 
 Result<void> run_tree_passes(Thread& thread, ast::Tree& tree, Passes passes) {
     for (const Pass* pass : passes) {
-        if (!pass->rewrite_tree)
+        if (!pass->rewrite_tree && !pass->rewrite_tree_as)
             continue;
-        TRY(pass->rewrite_tree(thread, tree));
+        TRY(pass->rewrite_tree ? pass->rewrite_tree(thread, tree) : pass->rewrite_tree_as(thread, tree, *pass));
         if (ast::validate(thread, tree).failed())
             return blame(thread, *pass);
     }

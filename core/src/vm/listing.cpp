@@ -1,4 +1,5 @@
 // Disassembles the code of any opcode set, from the opcodes' declarations alone.
+#include "pycore/intrinsics.h"
 #include "pycore/operations.h"
 #include "vm/linked_code.h"
 
@@ -33,6 +34,8 @@ Result<std::string> describe(Thread& thread, const Code& code, OperandKind kind,
             return listed.meaning.as<Str>().utf8();
         return TRY(repr(thread, listed.meaning))->utf8();
     case OperandKind::Immediate:
+        if (listed.name == std::string_view{"INTRINSIC"} && value < intrinsics(thread).size())
+            return intrinsics(thread)[value].name;
         return std::to_string(value);
     case OperandKind::Operator:
         return std::string{operator_symbols[value & 0xff]} + (value > 0xff ? "=" : "");
@@ -81,6 +84,8 @@ Result<std::vector<ListedInstruction>> list_instructions(Thread& thread, Code& c
         }
         if (instruction.argument >= 0)
             listed.argument = instruction.argument;
+        if (auto describe_stored = active_opcodes(thread)->describe)
+            TRY(describe_stored(thread, code, listed));
     }
     return listing;
 }

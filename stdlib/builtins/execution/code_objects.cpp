@@ -4,6 +4,7 @@
 #include "execution.h"
 #include "pycore/ir_edit.h"
 #include "pycore/items.h"
+#include "pycore/opcode_set.h"
 
 namespace pycore::builtins {
 namespace {
@@ -15,6 +16,8 @@ Result<Ref<Tuple>> names_of_kind(Thread& thread, Code& self) {
         if (self.local_kind(slot) & Which)
             names.push_back((*self.local_names)[slot]);
     }
+    if (Which == CellLocal && active_opcodes(thread)->numbers_cells_by_name)
+        std::ranges::sort(names, [](Value left, Value right) { return left.as<Str>().compare(right.as<Str>()) < 0; });
     return Tuple::from(thread, names);
 }
 

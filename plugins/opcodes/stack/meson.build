@@ -1,0 +1,2 @@
+plugins += {'kind': 'opcodes', 'name': 'stack', 'dependencies': handlers_dep,
+  'sources': files('decoder.cpp', 'emitter.cpp', 'plugin.cpp', 'wordcode.cpp')}

@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': '_opcode', 'sources': files('module.cpp')}
