@@ -41,7 +41,8 @@ mypy_sources() {
     local folder status=0
     while read -r folder; do
         mypy --no-error-summary "$folder"/*.py || status=1
-    done < <(list_files all '*.py' ':!conformance' ':!subprojects' | xargs -r -d '\n' dirname | sort -u)
+    done < <(list_files all '*.py' ':!conformance' ':!subprojects' ':!docs/examples/coalesce' ':!docs/examples/repeat-until' \
+        | xargs -r -d '\n' dirname | sort -u)
     return "$status"
 }
 

@@ -46,6 +46,8 @@ public:
             TRY(check_pattern(node));
         else
             TRY(check_other(node));
+        if (!info.fields.empty() && info.fields.back().type == FieldType::Comprehension)
+            TRY(expect(!info.fields.back().in<Seq<Node*>>(node).empty(), "comprehension with no generators"));
 
         for (const FieldInfo& field : info.fields) {
             TRY(check_presence(node, field));
@@ -59,7 +61,7 @@ public:
                 TRY(check(*child, context_of_field(node, field.name, context)));
             }
         }
-        return {};
+        return node.is<Arguments>() ? check_defaults(node.as<Arguments>()) : Result<void>{};
     }
 
 private:
@@ -97,8 +99,6 @@ private:
         std::string_view name = field.name;
         Seq<void*> items = field.in<Seq<void*>>(node);
         if (items.empty() && owner.family != FieldType::Mod) {
-            if (name == "generators")
-                return refuse("comprehension with no generators");
             if (name == "body" || name == "targets" || name == "items" || name == "names" || name == "cases")
                 return refuse("empty {} on {}", name, owner.name);
         }
@@ -227,6 +227,13 @@ private:
         return statement.orelse.empty() ? Result<void>{} : refuse("{} has orelse but no except handlers", name);
     }
 
+    Result<void> check_defaults(const Arguments& arguments) {
+        TRY(expect(arguments.defaults.size() <= arguments.posonlyargs.size() + arguments.args.size(),
+                   "more positional defaults than args on arguments"));
+        return expect(arguments.kw_defaults.size() == arguments.kwonlyargs.size(),
+                      "length of kwonlyargs is not the same as kw_defaults on arguments");
+    }
+
     Result<void> check_other(const Node& node) {
         switch (node.node_kind) {
         case NodeKind::AnnAssign:
@@ -245,13 +252,6 @@ private:
             return check_try(node.as<TryStar>());
         case NodeKind::ImportFrom:
             return expect(node.as<ImportFrom>().level >= 0, "Negative ImportFrom level");
-        case NodeKind::Arguments: {
-            const auto& arguments = node.as<Arguments>();
-            TRY(expect(arguments.defaults.size() <= arguments.posonlyargs.size() + arguments.args.size(),
-                       "more positional defaults than args on arguments"));
-            return expect(arguments.kw_defaults.size() == arguments.kwonlyargs.size(),
-                          "length of kwonlyargs is not the same as kw_defaults on arguments");
-        }
         case NodeKind::TypeVar:
             return check_name(node.as<TypeVar>().name);
         case NodeKind::ParamSpec:
