@@ -1,11 +1,16 @@
 // For modules that call the operating system: waiting without the lock, errno, and the usual argument types.
 #pragma once
 
+#include <sys/uio.h>
+
 #include <cerrno>
 
 #include "pycore/convert.h"
 #include "pycore/exception.h"
 #include "pycore/threading.h"
+
+// An entry for Module::add_ints() that has a system header's name and value.
+#define SYSTEM_CONSTANT(name) {#name, static_cast<int64_t>(name)}
 
 namespace pycore {
 
@@ -54,10 +59,24 @@ struct Descriptor {
 };
 Result<void> warn_if_bool_descriptor(Thread& thread, Value descriptor);
 Result<void> set_inheritable(Thread& thread, int descriptor, bool inheritable);
+Result<void> set_blocking(Thread& thread, int descriptor, bool blocking);
+
+// From `first` up to but not including `stop`, ignoring errors. Safe between fork and exec.
+void close_descriptors(int first, int stop);
+// Raises `type(number, message)`.
+Raised raise_numbered(Thread& thread, Type& type, int number, std::string_view message);
 
 // A parameter that takes a contiguous bytes-like object that can be written to.
 struct WritableBytes : Buffer {
     static Result<WritableBytes> from_argument(Thread& thread, Value exporter, Parameter parameter);
+};
+
+// Several bytes-like objects, for a call that scatters or gathers.
+struct BufferList {
+    Result<void> add_all(Thread& thread, Value iterable, int flags);
+
+    std::vector<Buffer> views;
+    std::vector<iovec> parts;
 };
 
 // The encoding of the current locale, where the C locale counts as UTF-8.

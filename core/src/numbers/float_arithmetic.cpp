@@ -1,11 +1,9 @@
 // The operators on floats and complex numbers.
-#include <cerrno>
 #include <cmath>
 
 #include "pycore/arithmetic.h"
 #include "pycore/bind.h"
-#include "pycore/call.h"
-#include "pycore/exception.h"
+#include "pycore/system_calls.h"
 
 namespace pycore {
 namespace {
@@ -31,17 +29,13 @@ double floor_quotient(double dividend, double divisor) {
 
 Result<Owned> float_power(Thread& thread, double base, double exponent) {
     double result = std::pow(base, exponent);
-    if (std::isfinite(result) || !std::isfinite(base) || !std::isfinite(exponent)) [[likely]] {
-        // A fractional power of a negative number is NaN, so it is not here.
+    if (std::isfinite(result) || !std::isfinite(base) || !std::isfinite(exponent)) [[likely]]
         return make_float(thread, result);
-    }
     if (base == 0)
         return thread.raise(Exc::ZeroDivisionError, "0.0 cannot be raised to a negative power");
     if (std::isnan(result))
         return complex_binary(thread, BinaryOp::Power, {base, 0}, {exponent, 0});
-    Owned error = TRY(call(thread, thread.type(Exc::OverflowError), Value::small_int(ERANGE),
-                           Str::from(thread, "Numerical result out of range")));
-    return thread.raise_exception(std::move(error).cast<Exception>());
+    return raise_numbered(thread, thread.type(Exc::OverflowError), ERANGE, "Numerical result out of range");
 }
 
 bool is_zero(ComplexValue number) { return number.real == 0 && number.imag == 0; }

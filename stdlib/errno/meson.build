@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': 'errno', 'sources': files('errno.cpp')}

@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': 'faulthandler', 'sources': files('faulthandler.cpp')}

@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': 'fcntl', 'sources': files('fcntl.cpp')}

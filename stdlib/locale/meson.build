@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': '_locale', 'sources': files('locale.cpp')}

@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': 'resource', 'sources': files('resource.cpp')}

@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': 'select', 'sources': files('select.cpp')}

@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': '_posixsubprocess', 'sources': files('subprocess.cpp')}

@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': 'termios', 'sources': files('termios.cpp')}

@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': 'time', 'sources': files('calendar.cpp', 'clocks.cpp')}
