@@ -1,1 +1,0 @@
-core_sources += files('streams.cpp', 'system_calls.cpp')
