@@ -11,10 +11,16 @@ build_packages=(
     pkg-config:pkg-config
     libboost1.81-dev:boost/dll.hpp
     libabsl-dev:absl/base/config.h
+    libedit-dev:editline/readline.h
     libgmp-dev:gmp.h
+    libssl-dev:openssl/evp.h
     libgtest-dev:gtest/gtest.h
     nlohmann-json3-dev:nlohmann/json.hpp
     zlib1g-dev:zlib.h
+    libbz2-dev:bzlib.h
+    liblzma-dev:lzma.h
+    libssl-dev:openssl/evp.h
+    libexpat1-dev:expat.h
 )
 lint_packages=(git:git clang-format-19:clang-format-19 clang-tidy-19:clang-tidy-19)
 sanitizer_packages=(libclang-rt-19-dev:sanitizer/asan_interface.h)
