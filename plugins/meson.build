@@ -3,6 +3,7 @@ subdir('parsers')
 subdir('compilers')
 subdir('passes')
 subdir('opcodes')
+subdir('observers')
 
 # Every plugin, the standard library's too, lands in this one folder as KIND-NAME.so.
 plugin_targets = []
@@ -11,4 +12,9 @@ foreach plugin : plugins
     name_prefix: '', gnu_symbol_visibility: 'hidden', cpp_args: plugin.get('cpp_args', []),
     dependencies: [pycore_dep, plugin.get('dependencies', [])],
     install: true, install_dir: home_dir / 'plugins', install_rpath: '$ORIGIN/..')
+endforeach
+
+# A variant is found by name in the plugin folders.
+foreach variant : ['plain-register.variant', 'plain-stack.variant']
+  configure_file(input: 'variants' / variant, output: variant, copy: true, install_dir: home_dir / 'plugins')
 endforeach

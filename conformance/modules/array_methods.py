@@ -78,6 +78,6 @@ show(
 )
 show(
     lambda: _array_reconstructor(array, "h", 5, b"\0\1\xff\xfe"),
-    lambda: _array_reconstructor(array, "w", 19, b"\0a"),
+    lambda: _array_reconstructor(array, "w", 19, b"\0a\0b"),
     lambda: _array_reconstructor(int, "b", 0, b""),
 )

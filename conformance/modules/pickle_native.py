@@ -39,8 +39,8 @@ looped[0].append(looped)
 samples = [
     [None, True, 255, 256, 65536, -1, 2**31, -(2**63), 2**2100, -0.0, 1e300, 2j, ..., type(None)],
     ["", "a\n\\\xe9\u20ac\U0001f40d\ud800", b"", b"\xff", bytearray(b"ab"), (), (1,), (1, 2, 3, 4), range(3)],
-    [{}, {1: 2}, {1: 2, 3: 4}, {1, 2}, frozenset([3]), OrderedDict(a=1), deque([1, 2]), len, Node.Inner],
-    [node, looped],
+    [{}, {1: 2}, {1: 2, 3: 4}, {1, 2}, frozenset([3]), OrderedDict(a=1), len, Node.Inner],
+    [node, looped, deque([1, 2])],
 ]
 large = [list(range(2500)), dict.fromkeys(range(1001)), set(range(1001)), "x" * 70000, b"y" * 70000, deque(range(1001))]
 for protocol in range(6):

@@ -76,7 +76,7 @@ Result<Owned> reconstruct_array(Thread& thread, Value cls, CodePoint code, int f
     if (format.describes(*type) && format.is_native())
         return create_array(thread, cls.as<Type>(), code, items);
     if (items.as<Bytes>().size % format.size != 0)
-        return thread.raise(Exc::ValueError, "invalid length for the machine format");
+        return thread.raise(Exc::ValueError, "string length not a multiple of item size");
     if (format.item_class == Character)
         return create_array(thread, cls.as<Type>(), code, TRY(convert_text(thread, format, items.as<Bytes>().view())));
     // Integers keep their width, which this machine may know by another code.

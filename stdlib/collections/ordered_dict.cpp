@@ -142,7 +142,7 @@ Result<void> ordered_update(Thread& thread, Value self, Args args) {
 
 Result<void> ordered_init(Thread& thread, Value self, Args args) {
     if (args.count > 1)
-        return thread.raise(Exc::TypeError, "expected at most 1 argument, got {}", args.count);
+        return thread.raise(Exc::TypeError, "expected at most 1 arguments, got {}", args.count);
     return ordered_update(thread, self, args);
 }
 

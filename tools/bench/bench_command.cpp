@@ -7,6 +7,7 @@
 #include "../support/command_line.h"
 #include "../support/files.h"
 #include "../support/installation.h"
+#include "ablation.h"
 #include "reports.h"
 
 namespace pycore::tools {
@@ -17,6 +18,8 @@ constexpr int startup_rounds_factor = 10;
 
 struct Settings {
     bool help = false;
+    bool ablate = false;
+    bool summary = false;
     bool startup = false;
     bool startup_only = false;
     int runs = 5;
@@ -26,6 +29,7 @@ struct Settings {
     std::string svg;
     std::vector<std::string> against;
     std::vector<std::string> against_variants;
+    std::vector<std::string> labels;
     Command variant;
 };
 
@@ -35,6 +39,10 @@ std::vector<Option> declare_options(Settings& settings) {
         list_option("against", "CMD", "another interpreter (repeatable); the first is the baseline", settings.against),
         list_option("against-variant", "OPTS", "pycore with these options of run (repeatable)",
                     settings.against_variants),
+        switch_option("ablate", "turn each optimisation off in turn, then all together", settings.ablate),
+        list_option("label", "TEXT", "a name for each interpreter, in the report's order (repeatable)",
+                    settings.labels),
+        switch_option("summary", "report one line and one bar for each interpreter", settings.summary),
         text_option("interpreter", "CMD", "time this in place of pycore", settings.interpreter),
         count_option("runs", "timed runs of each program, after one untimed (default: 5)", 2, settings.runs),
         seconds_option("timeout", "time limit for each run (default: 300)", settings.time_limit),
@@ -58,6 +66,19 @@ absl::StatusOr<Contender> identify(const std::string& label, const Command& star
     std::replace(version.out.begin(), version.out.end(), '\n', ' ');
     absl::RemoveExtraAsciiWhitespace(&version.out);
     return Contender{label, command, version.succeeded() ? version.out : "unknown build"};
+}
+
+absl::StatusOr<std::vector<Contender>> choose_ablations(const Settings& settings) {
+    if (!settings.interpreter.empty() || !settings.against.empty() || !settings.against_variants.empty())
+        return absl::InvalidArgumentError("--ablate compares pycore with itself, so it takes no other interpreter");
+    ProcessResult listing =
+        run_process({concatenate({pycore_executable(), "plugins", "--ablations"}, settings.variant)});
+    if (!listing.succeeded())
+        return absl::InvalidArgumentError(absl::StripAsciiWhitespace(listing.err));
+    absl::StatusOr<Contender> baseline = identify("as chosen", pycore_run_command(settings.variant), "");
+    if (!baseline.ok())
+        return baseline.status();
+    return ablations_of(*baseline, listing.out);
 }
 
 absl::StatusOr<std::vector<Contender>> choose_contenders(const Settings& settings) {
@@ -100,7 +121,7 @@ absl::StatusOr<std::vector<Workload>> choose_workloads(const Settings& settings,
     if (!programs.ok())
         return programs.status();
     for (const fs::path& program : *programs)
-        workloads.push_back({program.stem(), {program}, settings.runs});
+        workloads.push_back({program.stem(), {program}, settings.runs, true, program});
     return workloads;
 }
 
@@ -119,9 +140,14 @@ absl::StatusOr<int> bench(const Command& arguments) {
     absl::StatusOr<std::vector<Workload>> workloads = choose_workloads(settings, *paths);
     if (!workloads.ok())
         return workloads.status();
-    absl::StatusOr<std::vector<Contender>> contenders = choose_contenders(settings);
+    absl::StatusOr<std::vector<Contender>> contenders =
+        settings.ablate ? choose_ablations(settings) : choose_contenders(settings);
     if (!contenders.ok())
         return contenders.status();
+    if (settings.labels.size() > contenders->size())
+        return absl::InvalidArgumentError("there are more labels than interpreters");
+    for (size_t index = 0; index < settings.labels.size(); ++index)
+        (*contenders)[index].label = settings.labels[index];
 
     Results results{*contenders, {}};
     bool any_failed = false;
@@ -132,12 +158,13 @@ absl::StatusOr<int> bench(const Command& arguments) {
         for (const Timings& timings : results.rows.back().timings)
             any_failed |= !timings.failure.empty();
     }
-    absl::PrintF("%s", format_text_report(results));
+    bool is_summary = settings.summary || settings.ablate;
+    absl::PrintF("%s", is_summary ? format_summary(results) : format_text_report(results));
     absl::Status written;
     if (!settings.json.empty())
         written.Update(write_file(settings.json, format_json_report(results)));
     if (!settings.svg.empty())
-        written.Update(write_file(settings.svg, format_chart(results)));
+        written.Update(write_file(settings.svg, is_summary ? format_summary_chart(results) : format_chart(results)));
     if (!written.ok())
         return written;
     return any_failed ? 1 : 0;

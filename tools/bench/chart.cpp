@@ -8,7 +8,7 @@
 namespace pycore::tools {
 namespace {
 
-constexpr int label_width = 190;
+constexpr int label_width = 240;
 constexpr int plot_width = 520;
 constexpr int right_margin = 70;
 constexpr int line_height = 16;
@@ -53,10 +53,8 @@ std::string speed_bar(int top, const std::optional<Estimate>& speed, double scal
            text(right + 4, top, absl::StrFormat("%.2fx", speed->value));
 }
 
-}  // namespace
-
-std::string format_chart(const Results& results) {
-    std::vector<BarGroup> groups = group_bars(results);
+// With no `legend`, each group has one bar.
+std::string draw(const std::vector<BarGroup>& groups, std::span<const Contender> legend) {
     double longest = 1;
     for (const BarGroup& group : groups)
         for (const auto& speed : group.speeds)
@@ -64,20 +62,32 @@ std::string format_chart(const Results& results) {
 
     int top = line_height / 2;
     std::string body = text(label_width, top, "Speed relative to the first; longer is faster. Lines: 95% intervals.");
-    for (size_t index = 0; index < results.contenders.size(); ++index) {
+    for (size_t index = 0; index < legend.size(); ++index) {
         top += line_height;
-        body += bar(top, 14, index) + text(label_width + 20, top, results.contenders[index].label);
+        body += bar(top, 14, index) + text(label_width + 20, top, legend[index].label);
     }
     top += 2 * line_height;
     for (const BarGroup& group : groups) {
         body += text(label_width - 8, top, group.name, "end");
         for (size_t index = 0; index < group.speeds.size(); ++index, top += line_height)
-            body += speed_bar(top, group.speeds[index], plot_width / longest, index);
+            body += speed_bar(top, group.speeds[index], plot_width / longest,
+                              legend.empty() ? &group != &groups.front() : index);
         top += line_height / 2;
     }
     return absl::StrFormat("<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='sans-serif' "
                            "font-size='12'>\n<rect width='100%%' height='100%%' fill='white'/>\n%s</svg>\n",
                            label_width + plot_width + right_margin, top, body);
+}
+
+}  // namespace
+
+std::string format_chart(const Results& results) { return draw(group_bars(results), results.contenders); }
+
+std::string format_summary_chart(const Results& results) {
+    std::vector<BarGroup> groups;
+    for (size_t index = 0; index < results.contenders.size(); ++index)
+        groups.push_back({results.contenders[index].label, {results.mean_speed(index)}});
+    return draw(groups, {});
 }
 
 }  // namespace pycore::tools

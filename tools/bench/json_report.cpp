@@ -17,6 +17,7 @@ Json timings_json(const Row& row, size_t contender) {
     if (!timings.failure.empty())
         return {{"failure", timings.failure}};
     return {{"seconds", timings.seconds},
+            {"compile_seconds", timings.compile_seconds ? Json(*timings.compile_seconds) : Json{}},
             {"peak_kib", timings.peak_kilobytes},
             {"speed", estimate_json(row.speed(contender))}};
 }

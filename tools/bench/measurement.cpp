@@ -1,6 +1,7 @@
 #include "measurement.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_format.h>
 
 #include <algorithm>
@@ -23,6 +24,25 @@ std::string find_failure(const ProcessResult& run, const std::optional<std::stri
         return absl::StrFormat("a different answer, ending '%s' where the first ended '%s'", last_line(run.out),
                                last_line(*answer));
     return "";
+}
+
+// The least of five tries, by the interpreter's own clock. It runs on any Python from 2.7 on.
+constexpr const char* compile_timer = R"(import sys, time
+clock = getattr(time, "perf_counter", time.time)
+source = open(sys.argv[1], "rb").read()
+def seconds():
+    start = clock()
+    compile(source, sys.argv[1], "exec")
+    return clock() - start
+print(min(seconds() for _ in range(5)))
+)";
+
+std::optional<double> time_compiling(const Contender& contender, const std::string& source, double time_limit_seconds) {
+    ScratchFolder scratch;
+    ProcessResult run = run_process(
+        {concatenate(contender.command, {"-c", compile_timer, source}), scratch.path(), time_limit_seconds});
+    double seconds = 0;
+    return run.succeeded() && absl::SimpleAtod(run.out, &seconds) ? std::optional{seconds} : std::nullopt;
 }
 
 std::vector<double> speed_by_round(const Row& row, size_t contender) {
@@ -87,6 +107,10 @@ Row measure(const Workload& workload, const std::vector<Contender>& contenders, 
                 timings.peak_kilobytes = std::max(timings.peak_kilobytes, run.peak_kilobytes);
             }
         }
+    }
+    for (size_t index = 0; index < contenders.size() && !workload.source.empty() && !was_interrupted(); ++index) {
+        if (row.timings[index].failure.empty())
+            row.timings[index].compile_seconds = time_compiling(contenders[index], workload.source, time_limit_seconds);
     }
     show_progress("");
     return row;

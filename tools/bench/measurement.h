@@ -19,12 +19,14 @@ struct Workload {
     Command arguments;
     int rounds = 5;
     bool counts_in_mean = true;
+    std::string source = {};  // The file whose compiling is timed apart, if any.
 };
 
 struct Timings {
     std::vector<double> seconds;  // One for each round; empty after a failure.
     long peak_kilobytes = 0;
     std::string failure;
+    std::optional<double> compile_seconds = {};  // A part of each of `seconds`.
 };
 
 struct Row {

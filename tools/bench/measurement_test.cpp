@@ -2,6 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include "ablation.h"
+#include "reports.h"
+
 namespace pycore::tools {
 
 TEST(Measurement, NeverTimesAFailureOrAnotherAnswer) {
@@ -22,6 +25,31 @@ TEST(Measurement, MeanLeavesOutStartupAndFailedPrograms) {
                      {{"start-up", {}, 2, false}, {fast, slow}}}};
     EXPECT_EQ(results.rows_in_mean().size(), 2U);
     EXPECT_DOUBLE_EQ(results.mean_speed(1)->value, 4);
+}
+
+TEST(Measurement, TimesCompilingApart) {
+    Contender prints_a_time{"timer", {"sh", "-c", "echo 0.25"}};
+    EXPECT_EQ(measure({"program", {}, 2, true, "program.py"}, {prints_a_time}, 30).timings[0].compile_seconds, 0.25);
+    EXPECT_FALSE(measure({"start-up", {}, 2}, {prints_a_time}, 30).timings[0].compile_seconds);
+}
+
+TEST(Ablation, TurnsOffEachOptimisationThenAll) {
+    auto contenders =
+        ablations_of({"base", {"run"}}, "a.b\t--set\ta.b=off\npass p\t--passes\tq\npass q\t--passes\tp\n");
+    ASSERT_EQ(contenders.size(), 5U);
+    EXPECT_EQ(contenders[1].label, "without a.b");
+    EXPECT_EQ(contenders[2].command, (Command{"run", "--passes", "q"}));
+    EXPECT_EQ(contenders[4].command, (Command{"run", "--passes", "none", "--set", "a.b=off"}));
+    EXPECT_EQ(ablations_of({"base", {"run"}}, "").size(), 1U);
+}
+
+TEST(Summary, NamesTheProgramThatChangedMost) {
+    Timings slow{{8, 8}, 0, ""}, medium{{4, 4}, 0, ""}, fast{{1, 1}, 0, ""};
+    Results results{{{"baseline", {}}, {"other", {}}},
+                    {{{"gains", {}}, {slow, medium}}, {{"loses", {}}, {fast, slow}}}};
+    std::string summary = format_summary(results);
+    EXPECT_NE(summary.find("0.50x (0.50-0.50)"), std::string::npos) << summary;
+    EXPECT_NE(summary.find("loses 0.1"), std::string::npos) << summary;
 }
 
 }  // namespace pycore::tools

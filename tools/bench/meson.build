@@ -1,4 +1,5 @@
 tools_sources += files(
+  'ablation.cpp',
   'bench_command.cpp',
   'chart.cpp',
   'json_report.cpp',

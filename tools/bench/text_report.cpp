@@ -1,5 +1,8 @@
 #include <absl/strings/str_format.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "../support/report_text.h"
 #include "reports.h"
 
@@ -17,14 +20,50 @@ std::string format_memory(const Timings& timings) {
     return timings.seconds.empty() ? "-" : absl::StrFormat("%.1f", static_cast<double>(timings.peak_kilobytes) / 1024);
 }
 
+std::string format_compile_time(const Timings& timings) {
+    return timings.compile_seconds ? absl::StrFormat("%.2f ms", *timings.compile_seconds * 1000) : "-";
+}
+
 std::string format_speed(const std::optional<Estimate>& speed) {
     return speed ? absl::StrFormat("%.2fx (%.2f-%.2f)", speed->value, speed->low, speed->high) : "-";
 }
 
+std::string format_failures(const Results& results) {
+    std::string text;
+    for (const Row& row : results.rows) {
+        for (size_t index = 0; index < row.timings.size(); ++index) {
+            if (const std::string& failure = row.timings[index].failure; !failure.empty())
+                absl::StrAppendFormat(&text, "FAIL %s on [%d] %s: %s\n", row.workload.name, index + 1,
+                                      results.contenders[index].label, failure);
+        }
+    }
+    return text;
+}
+
+// The program on which a contender differs most from the baseline.
+std::string format_extreme(const Results& results, size_t contender) {
+    std::vector<const Row*> rows = results.rows_in_mean();
+    if (rows.empty() || contender == 0)
+        return "";
+    const Row& row =
+        *std::ranges::max(rows, {}, [&](const Row* each) { return std::abs(std::log(each->speed(contender)->value)); });
+    return absl::StrFormat("%s %.2fx", row.workload.name, row.speed(contender)->value);
+}
+
 }  // namespace
 
+std::string format_summary(const Results& results) {
+    std::vector<std::vector<std::string>> table{{"", "speed", "most changed"}};
+    for (size_t index = 0; index < results.contenders.size(); ++index)
+        table.push_back(
+            {results.contenders[index].label, format_speed(results.mean_speed(index)), format_extreme(results, index)});
+    return absl::StrFormat(
+        "%s\nSpeeds are relative to the first, as geometric means of %d programs with 95%% confidence intervals.\n%s",
+        format_table(table), results.rows_in_mean().size(), format_failures(results));
+}
+
 std::string format_text_report(const Results& results) {
-    std::string legend, failures;
+    std::string legend;
     std::vector<std::vector<std::string>> table{{"program"}};
     for (const Row& row : results.rows)
         table.push_back({row.workload.name});
@@ -39,19 +78,19 @@ std::string format_text_report(const Results& results) {
                 cells.pop_back();  // The baseline has no speed column.
             line.insert(line.end(), cells.begin(), cells.end());
         };
-        add_cells(table[0], {tag + " time", "MiB", "speed over [1]"});
-        add_cells(means, {"", "", format_speed(results.mean_speed(index))});
+        add_cells(table[0], {tag + " time", "compiling", "MiB", "speed over [1]"});
+        add_cells(means, {"", "", "", format_speed(results.mean_speed(index))});
         for (size_t line = 1; const Row& row : results.rows) {
             const Timings& timings = row.timings[index];
-            add_cells(table[line++], {format_time(timings), format_memory(timings), format_speed(row.speed(index))});
-            if (!timings.failure.empty())
-                absl::StrAppendFormat(&failures, "FAIL %s on %s: %s\n", row.workload.name, tag, timings.failure);
+            add_cells(table[line++], {format_time(timings), format_compile_time(timings), format_memory(timings),
+                                      format_speed(row.speed(index))});
         }
     }
     if (results.contenders.size() > 1 && !results.rows_in_mean().empty())
         table.push_back(means);
-    return legend + "\n" + format_table(table) + "\nRanges are 95% confidence intervals; MiB is peak memory.\n" +
-           failures;
+    return legend + "\n" + format_table(table) +
+           "\nRanges are 95% confidence intervals. Time includes compiling. MiB is peak memory.\n" +
+           format_failures(results);
 }
 
 }  // namespace pycore::tools

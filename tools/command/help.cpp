@@ -5,7 +5,8 @@
 namespace pycore::command {
 namespace {
 
-constexpr std::string_view names[] = {"run", "plugins", "tokens", "parse", "dis", "conform", "bench", "new-plugin"};
+constexpr std::string_view names[] = {"run",   "plugins", "tokens",  "parse", "dis",
+                                      "trace", "profile", "conform", "bench", "new-plugin"};
 
 constexpr const char* overview = R"(usage: pycore [run] [OPTIONS] [FILE | -c CODE | -m MODULE | -] [ARGS]
        pycore SUBCOMMAND [ARGS]
@@ -18,6 +19,8 @@ Subcommands (each takes --help):
   tokens       show a file's tokens                pycore tokens app.py
   parse        show a file's syntax tree           pycore parse app.py
   dis          show a file's bytecode              pycore dis --passes none app.py
+  trace        show each instruction as it runs    pycore trace --html steps.html app.py
+  profile      count what a program executes       pycore profile app.py
   conform      run the conformance suite           pycore conform --matrix
   bench        time the benchmarks                 pycore bench
   new-plugin   start a plugin project              pycore new-plugin module greeter
@@ -57,10 +60,35 @@ struct Topic {
 };
 
 constexpr Topic topics[] = {
-    {"plugins", R"(usage: pycore plugins [OPTIONS] [NAME...]
+    {"trace", R"(usage: pycore trace [OPTIONS] FILE | -c CODE | -m MODULE | - [ARGS]
+
+Runs a program, and prints each instruction to standard error with its source line, temporaries and locals.
+
+  --steps N       stop tracing after N instructions (1000; 0 for no limit), and let the program go on
+  --lib           also trace the modules that the program uses
+  --startup       also show plugins and modules being initialised
+  --output FILE   write the trace to a file
+  --html FILE     write a page that steps through source, bytecode, frames and objects
+
+  pycore trace --opcodes stack --html steps.html app.py
+)"},
+    {"profile", R"(usage: pycore profile [OPTIONS] FILE | -c CODE | -m MODULE | - [ARGS]
+
+Runs a program, then prints counts of its instructions, their pairs, its cache hits and its hot functions.
+
+  --lib               count code in the standard library too
+  --top N             rows in each table (default: 15, or all with --json)
+  --json              give JSON in place of tables
+  --output FILE       write the report there, and not after the program's own output
+  --observer FILE.py  call that file's on_* functions in place of counting
+
+  pycore profile --opcodes stack --json --output counts.json app.py
+)"},
+    {"plugins", R"(usage: pycore plugins [OPTIONS] [NAME... | --ablations]
 
 Lists the plugins in the plugin folders, marks the active ones with *, and shows their settings.
 With names, shows only those, each with its file.
+--ablations lists, one to a line, each active optimisation and the option that turns it off.
 
   pycore plugins --opcodes stack --plugin ./my_pass.so
 )"},

@@ -1,5 +1,7 @@
 #include "invocation.h"
 
+#include <algorithm>
+
 #include "pycore/spelling.h"
 
 namespace pycore::command {
@@ -61,13 +63,23 @@ private:
             return {};
         }
         std::string_view name = name_of(word);
-        if (!Variant::is_option(name))
+        auto own = std::ranges::find(invocation_.own_options, name, &OwnOption::name);
+        bool is_own = own != invocation_.own_options.end();
+        if (!is_own && !Variant::is_option(name))
             return "unknown option " + std::string{word} + suggestion_for(name, Variant::options());
         size_t equals = word.find('=');
-        if (equals == std::string_view::npos && !has_next())
+        bool takes_value = !is_own || own->takes_value;
+        if (!takes_value && equals != std::string_view::npos)
+            return "--" + std::string{name} + " takes no value";
+        if (takes_value && equals == std::string_view::npos && !has_next())
             return "Argument expected for the " + std::string{word} + " option";
-        return invocation_.configuration.variant.choose(
-            name, equals == std::string_view::npos ? next() : word.substr(equals + 1));
+        std::string_view value;
+        if (takes_value)
+            value = equals == std::string_view::npos ? next() : word.substr(equals + 1);
+        if (!is_own)
+            return invocation_.configuration.variant.choose(name, value);
+        invocation_.own_choices[std::string{name}] = value;
+        return {};
     }
 
     Problem read_letters(std::string_view letters) {

@@ -17,10 +17,18 @@ struct Program {
     bool skips_first_line = false;
 };
 
+// An option that a subcommand adds to those of `pycore run`.
+struct OwnOption {
+    std::string_view name;  // Without its dashes.
+    bool takes_value = false;
+};
+
 struct Invocation {
     Configuration configuration;
     Program program;
     std::vector<std::string> arguments;  // A subcommand's own.
+    std::span<const OwnOption> own_options;
+    std::map<std::string, std::string> own_choices;  // Those that were given. A switch has an empty value.
     bool wants_help = false;
     int wants_version = 0;
 };

@@ -12,6 +12,7 @@
 #include "pycore/interpreter.h"
 #include "run_command.h"
 #include "subcommands.h"
+#include "watchers.h"
 
 namespace pycore::command {
 namespace {
@@ -23,6 +24,8 @@ constexpr int exit_lost_output = 120;
 using Subcommand = Result<int> (*)(Thread&, std::span<const std::string>);
 constexpr std::pair<std::string_view, Subcommand> subcommands[] = {
     {"plugins", plugins_command}, {"tokens", tokens_command}, {"parse", parse_command}, {"dis", dis_command}};
+
+constexpr const Watcher* watchers[] = {&profile_watcher, &trace_watcher};
 
 // The process ends without freeing it, which would only take time. Leak checkers can still reach it here.
 Interpreter* volatile running = nullptr;
@@ -56,12 +59,15 @@ int finish(Interpreter& interpreter, int status) {
     return 128 + SIGINT;
 }
 
-int start_and_run(Invocation invocation, Subcommand subcommand) {
+int start_and_run(Invocation invocation, Subcommand subcommand, const Watcher* watcher) {
     Configuration& configuration = invocation.configuration;
     if (std::string text = configuration.variant.to_text(); !text.empty() || std::getenv(variant_variable))
         setenv(variant_variable, text.c_str(), 1);
     if (Problem problem = configuration.read_environment())
         return refuse(*problem, 1);
+    // Otherwise the order of a set of strings, and so the steps taken, would differ from run to run.
+    if (watcher && !configuration.options.hash_seed)
+        configuration.options.hash_seed = 0;
     configuration.host.handles_signals = true;
     configuration.executable = executable_path(configuration.options.original_argv.front());
 
@@ -70,9 +76,9 @@ int start_and_run(Invocation invocation, Subcommand subcommand) {
     if (!running)
         return refuse(problem, 1);
     Thread& thread = running->main_thread();
-    if (!subcommand)
+    if (!subcommand && !watcher)
         return finish(*running, run_program(thread, invocation.program));
-    Result<int> status = subcommand(thread, invocation.arguments);
+    Result<int> status = watcher ? watcher->run(thread, invocation) : subcommand(thread, invocation.arguments);
     return finish(*running, status.ok() ? status.value() : report_failure(thread));
 }
 
@@ -86,13 +92,19 @@ int run_command_line(int argc, char** argv) {
     for (auto [candidate, function] : subcommands)
         subcommand = candidate == name ? function : subcommand;
 
+    const Watcher* watcher = nullptr;
+    for (const Watcher* candidate : watchers)
+        watcher = candidate->name == name ? candidate : watcher;
+
     Invocation invocation;
+    if (watcher)
+        invocation.own_options = watcher->options;
     invocation.configuration.options.original_argv = words;
     if (const char* inherited = std::getenv(variant_variable)) {
         if (Problem problem = invocation.configuration.variant.read(inherited))
             return refuse(variant_variable + (", " + *problem), exit_usage);
     }
-    Words rest = Words{words}.subspan(subcommand || name == "run" ? 2 : 1);
+    Words rest = Words{words}.subspan(subcommand || watcher || name == "run" ? 2 : 1);
     if (Problem problem = (subcommand ? read_subcommand_options : read_run_options)(rest, invocation))
         return refuse(*problem + "\nTry `pycore --help' for more information.", exit_usage);
     if (invocation.wants_help)
@@ -100,7 +112,7 @@ int run_command_line(int argc, char** argv) {
     else if (invocation.wants_version)
         print_version(invocation.wants_version == 1 && std::find(rest.begin(), rest.end(), "--version") == rest.end());
     else
-        return start_and_run(std::move(invocation), subcommand);
+        return start_and_run(std::move(invocation), subcommand, watcher);
     return 0;
 }
 

@@ -42,12 +42,38 @@ void print_entry(const Variant& variant, const CatalogEntry& entry, bool shows_p
         print_settings(variant, *entry.info);
 }
 
+// Each line has a name, an option and its value, with tabs between them.
+void print_ablations(const Variant& variant, std::span<const CatalogEntry> catalog) {
+    for (const CatalogEntry& entry : catalog) {
+        if (!entry.is_active || !entry.info)
+            continue;
+        for (const Setting& setting : entry.info->settings) {
+            std::string key = std::string{entry.info->name} + "." + setting.name;
+            auto chosen = variant.settings.find(key);
+            std::string value = chosen != variant.settings.end() ? chosen->second : setting.default_value;
+            if (setting.type == Setting::Type::Switch && value == "on")
+                std::printf("%s\t--set\t%s=off\n", key.c_str(), key.c_str());
+        }
+    }
+    for (const std::string& pass : variant.passes) {
+        std::string others;
+        for (const std::string& other : variant.passes)
+            others += &other == &pass ? "" : (others.empty() ? "" : ",") + other;
+        std::printf("pass %s\t--passes\t%s\n", std::string{files::base_name(pass)}.c_str(),
+                    others.empty() ? "none" : others.c_str());
+    }
+}
+
 }  // namespace
 
 Result<int> plugins_command(Thread& thread, std::span<const std::string> wanted) {
     std::vector<CatalogEntry> catalog = plugin_catalog(thread);
     std::sort(catalog.begin(), catalog.end(),
               [](const CatalogEntry& left, const CatalogEntry& right) { return rank_of(left) < rank_of(right); });
+    if (wanted.size() == 1 && wanted[0] == "--ablations") {
+        print_ablations(thread.interpreter.variant(), catalog);
+        return 0;
+    }
     std::vector<std::string_view> names;
     for (const CatalogEntry& entry : catalog)
         names.push_back(entry.name);

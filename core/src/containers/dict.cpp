@@ -85,7 +85,7 @@ PYCORE_INLINE DictEntry* search(const Dict& dict, Hash hash, Accepts accepts) {
 
 PYCORE_INLINE Result<DictEntry*> find_entry(Thread& thread, const Dict& dict, Value key, Hash hash) {
     Verdict verdict = Verdict::No;
-    DictEntry* entry = search(dict, hash, [&](Value candidate) {
+    DictEntry* entry = search(dict, hash, [&](Value candidate) __attribute__((always_inline)) {
         verdict = items_match(candidate, key);
         return verdict != Verdict::No;
     });

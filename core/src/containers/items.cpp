@@ -42,10 +42,12 @@ Result<Hash> hash_items(Thread& thread, Values items) {
     constexpr uint64_t prime_1 = 11400714785074694791U;
     constexpr uint64_t prime_2 = 14029467366897019727U;
     constexpr uint64_t prime_5 = 2870177450012600261U;
-    TRY(thread.check_stack(" while hashing a tuple"));
     uint64_t state = prime_5;
-    for (Value item : items)
+    for (Value item : items) {
+        if (item.is_object())
+            TRY(thread.check_stack(" while hashing a tuple"));
         state = std::rotl(state + static_cast<uint64_t>(TRY(hash_key(thread, item))) * prime_2, 31) * prime_1;
+    }
     state += items.size() ^ (prime_5 ^ 3527539U);
     return state == ~uint64_t{0} ? 1546275796 : static_cast<Hash>(state);
 }

@@ -106,7 +106,7 @@ Result<Owned> record_replace(Thread& thread, Value self, Args keywords) {
             copy.as<Record>().items()[field - spec.fields.begin()] = keywords.keyword_value(at);
     }
     if (unexpected->size > 0)
-        return thread.raise(Exc::TypeError, "got unexpected field name(s): {}", Repr{unexpected});
+        return thread.raise(Exc::TypeError, "Got unexpected field name(s): {}", Repr{unexpected});
     return copy;
 }
 

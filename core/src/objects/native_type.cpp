@@ -165,6 +165,13 @@ Result<void> add_method(Thread& thread, Type& type, const MethodDef& def) {
     return type.dict->set_name(thread, def.name(), std::move(entry));
 }
 
+// A docstring may start with "name(parameters)\n--\n\n", which is for __text_signature__.
+std::string_view without_signature(std::string_view doc) {
+    constexpr std::string_view divider = ")\n--\n\n";
+    size_t end = doc.find(divider);
+    return end == doc.npos ? doc : doc.substr(end + divider.size());
+}
+
 Result<void> fill_from_spec(Thread& thread, Type& type, const TypeSpec& spec) {
     type.spec_of_layout = &spec;
     for (const MethodDef& def : spec.methods)
@@ -177,7 +184,7 @@ Result<void> fill_from_spec(Thread& thread, Type& type, const TypeSpec& spec) {
     if (spec.slots)
         spec.slots(own);
     TRY(install_slots(thread, type, own));
-    Owned doc = spec.doc ? Owned{Str::from(thread, spec.doc)} : Owned{None};
+    Owned doc = spec.doc ? Owned{Str::from(thread, without_signature(spec.doc))} : Owned{None};
     TRY(type.dict->set_default(thread, thread.name<"__doc__">(), doc));
     withdraw_versions(type);
     if (spec.finish)

@@ -131,6 +131,8 @@ Result<Owned> get_doc(Thread& thread, Type& self) {
 Owned signature_in_doc(Thread& thread, const Type& type) {
     Value doc = type.dict->get_name(thread.name<"__doc__">());
     std::string text = doc.is<Str>() ? doc.as<Str>().utf8() : "";
+    if (!type.has(IsClass) && type.spec_of_layout && type.spec_of_layout->doc)
+        text = type.spec_of_layout->doc;
     std::string name = type.name->utf8();
     size_t end = text.find(")\n--\n\n");
     if (!text.starts_with(name + "(") || end == std::string::npos || text.find("\n\n") < end)
@@ -140,8 +142,8 @@ Owned signature_in_doc(Thread& thread, const Type& type) {
 
 // That of the constructor which names its parameters, if either does.
 Result<Owned> get_text_signature(Thread& thread, Type& self) {
-    if (self.has(IsClass))
-        return signature_in_doc(thread, self);
+    if (Owned stated = signature_in_doc(thread, self); self.has(IsClass) || !stated.is_none())
+        return stated;
     if (!self.base)
         return Str::from(thread, "()");
     for (Str* name : {&thread.name<"__init__">(), &thread.name<"__new__">()}) {

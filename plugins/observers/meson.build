@@ -1,0 +1,2 @@
+subdir('profiler')
+subdir('tracer')
