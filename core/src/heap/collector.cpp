@@ -4,6 +4,7 @@
 #include "pycore/collector.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "heap/destroy.h"
 #include "heap/pages.h"
@@ -100,6 +101,36 @@ void keep_unreachable(Objects& objects) {
     });
 }
 
+// A wrapper must flush before the file beneath it closes. So each native object follows those that refer to it.
+Objects wrappers_first(const Objects& objects) {
+    std::unordered_map<Object*, size_t> referrers;
+    for (Object* object : objects) {
+        if (object->kind == Kind::Native)
+            referrers[object] = 0;
+    }
+    if (referrers.empty())
+        return objects;
+    auto visit_wrapped = [&referrers](Object& object, auto visitor) {
+        visit_references(object, [&](Object& target) {
+            if (auto found = referrers.find(&target); found != referrers.end())
+                visitor(target, found->second);
+        });
+    };
+    for (Object* object : objects)
+        visit_wrapped(*object, [](Object&, size_t& count) { ++count; });
+    auto is_waiting = [&referrers](Object* object) { return object->kind == Kind::Native && referrers[object] > 0; };
+    Objects ordered;
+    std::remove_copy_if(objects.begin(), objects.end(), std::back_inserter(ordered), is_waiting);
+    for (size_t position = 0; position < ordered.size(); ++position) {
+        visit_wrapped(*ordered[position], [&ordered](Object& target, size_t& count) {
+            if (--count == 0)
+                ordered.push_back(&target);
+        });
+    }
+    std::copy_if(objects.begin(), objects.end(), std::back_inserter(ordered), is_waiting);
+    return ordered;
+}
+
 // Gives true if any Python code may have run.
 bool notify_garbage(Thread& thread, const Objects& garbage) {
     // A reference that is itself garbage dies silently, since its callback could reach objects that have been cleared.
@@ -118,7 +149,7 @@ bool notify_garbage(Thread& thread, const Objects& garbage) {
     if (to_call.empty() && to_finalize.empty())
         return false;
     run_weak_callbacks(thread, std::move(to_call));
-    for (Object* object : to_finalize)
+    for (Object* object : wrappers_first(to_finalize))
         finalize_once(thread, *object);
     return true;
 }

@@ -6,6 +6,7 @@
 #include "pycore/catalog.h"
 #include "pycore/files.h"
 #include "pycore/pipeline.h"
+#include "pycore/trace.h"
 #include "runtime/plugin_table.h"
 
 namespace pycore {
@@ -63,6 +64,7 @@ Result<void> apply_spec(Thread& thread, Module& module, const ModuleSpec& spec) 
 bool is_first_module(std::string_view name) { return name == "sys" || name == "builtins"; }
 
 Result<void> fill_module(Thread& thread, Module& module, const std::string& name) {
+    load_events(thread).push_back({"module", name, ""});
     if (const std::string* replacement = replacement_of(thread, name)) {
         if (!replacement->ends_with(".py"))
             return apply_spec(thread, module, *TRY(spec_from_plugin(thread, *replacement, name)));

@@ -9,6 +9,7 @@
 #include "pycore/intrinsics.h"
 #include "pycore/opcode_set.h"
 #include "pycore/pipeline.h"
+#include "pycore/trace.h"
 #include "runtime/fingerprint.h"
 #include "runtime/loader/shared_library.h"
 #include "runtime/plugin_table.h"
@@ -96,6 +97,9 @@ std::string home_folder() { return files::parent(core_library_path()); }
 
 std::vector<std::string> plugin_search_path(const Variant& variant) {
     std::vector<std::string> folders = variant.plugin_folders;
+    const char* variable = std::getenv("PYCORE_PLUGIN_PATH");
+    for (std::string_view folder : files::split(variable ? variable : "", ':'))
+        folders.push_back(files::absolute(folder));
     folders.push_back(files::join(home_folder(), "plugins"));
     return folders;
 }
@@ -176,6 +180,7 @@ Result<LoadedPlugin*> install_plugin(Thread& thread, std::string_view kind, std:
         return thread.raise(plugin_error(thread), "{}", problem);
     if (std::exchange(plugin->is_installed, true))
         return plugin;
+    load_events(thread).push_back({"plugin", plugin->info->name, plugin->path});
     Registry registry{thread, *plugin};
     plugin->is_installed = plugin->info->install(registry).ok();
     if (plugin->is_installed == static_cast<bool>(thread.exception))
@@ -185,6 +190,8 @@ Result<LoadedPlugin*> install_plugin(Thread& thread, std::string_view kind, std:
         return Raised{};
     return plugin;
 }
+
+std::vector<LoadEvent>& load_events(Thread& thread) { return thread.state<std::vector<LoadEvent>>(); }
 
 Result<void> load_plugin(Thread& thread, std::string_view kind, std::string_view name_or_path) {
     TRY(install_plugin(thread, kind, name_or_path));
