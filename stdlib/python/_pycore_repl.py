@@ -89,7 +89,7 @@ class Prompt:
         import rlcompleter
 
         readline.set_completer(rlcompleter.Completer(self.names).complete)
-        readline.parse_and_bind("bind ^I rl_complete" if readline.backend == "editline" else "tab: complete")
+        readline.parse_and_bind("bind ^I rl_complete")
         history = os.environ.get("PYTHON_HISTORY") or os.path.expanduser("~/.pycore_history")
         with contextlib.suppress(OSError):
             readline.read_history_file(history)

@@ -115,7 +115,7 @@ Result<Owned> get_async_generator_hooks(Thread& thread) {
     static constexpr const char* fields[] = {"firstiter", "finalizer"};
     Ref<Type>& record = thread.state<AsyncGeneratorHooks>().record;
     if (!record)
-        record = TRY(make_record_type(thread, "builtins.asyncgen_hooks", "The hooks of async generators.", fields, 2));
+        record = TRY(make_record_type(thread, "asyncgen_hooks", "The hooks of async generators.", fields, 2));
     const ThreadDetails& details = *thread.details;
     return make_record(
         thread, *record,

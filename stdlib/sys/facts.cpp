@@ -108,6 +108,9 @@ Result<Owned> dict_of_extras(Thread& thread, const Options& options) {
 Result<Owned> make_single_record(Thread& thread, const char* name, const char* doc, std::span<const char* const> fields,
                                  const Tuple& values, size_t visible) {
     Ref<Type> type = TRY(make_record_type(thread, name, doc, fields, std::min(visible, fields.size())));
+    type->slots.construct = [](Thread& caller, Type& cls, Args) -> Result<Owned> {
+        return caller.raise(Exc::TypeError, "cannot create '{}' instances", cls);
+    };
     return make_record(thread, *type, values.values());
 }
 

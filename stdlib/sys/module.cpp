@@ -8,7 +8,7 @@ namespace {
 
 Result<Ref<Str>> intern_text(Thread& thread, const Str& text) {
     if (!Value{text}.is_exact<Str>())
-        return thread.raise(Exc::TypeError, "can't intern subclass of string");
+        return thread.raise(Exc::TypeError, "can't intern {}", TypeName{text});
     return intern(thread, text);
 }
 

@@ -3,6 +3,7 @@
 
 #include "parts.h"
 #include "pycore/codecs.h"
+#include "pycore/importing.h"
 #include "pycore/interpreter.h"
 
 namespace pycore::sys {
@@ -68,6 +69,10 @@ Result<Owned> open_stream(Thread& thread, int descriptor) {
     const Host& host = host_of(thread);
     if (descriptor == 0 ? bool{host.read_line} : descriptor == 1 ? bool{host.write_output} : bool{host.write_error})
         return make<HostStream>(thread, descriptor);
+    if (loaded_modules(thread).get_name(thread.name<"_io">()).is_none())
+        return None;
+    if (!has_native_module(thread, "_io"))
+        TRY(load_plugin(thread, "module", "_io"));
     const Options& options = thread.interpreter.options();
     std::string_view errors = descriptor == 2 ? "backslashreplace" : std::string_view{options.stream_errors};
     return open_standard_stream(thread, {descriptor, options.stream_encoding, errors, options.unbuffered});

@@ -24,6 +24,14 @@ Command pycore_run_command(const Command& variant_options) {
     return concatenate({pycore_executable(), "run"}, variant_options);
 }
 
+fs::path pkg_config_folder() {
+    fs::path uninstalled = executable_folder() / "tools/packaging";
+    return is_file(uninstalled / "pycore-uninstalled.pc") ? uninstalled
+                                                          : executable_folder().parent_path() / "share/pkgconfig";
+}
+
+fs::path template_folder() { return data_folder("templates", "tools/new_plugin/templates"); }
+fs::path opcode_sources_folder() { return data_folder("opcodes", "plugins/opcodes"); }
 fs::path conformance_folder() { return data_folder("conformance", "conformance"); }
 fs::path benchmark_folder() { return data_folder("benchmarks", "tools/bench/programs"); }
 

@@ -9,6 +9,9 @@ namespace pycore::tools {
 
 std::filesystem::path pycore_executable();
 Command pycore_run_command(const Command& variant_options);
+std::filesystem::path template_folder();
+std::filesystem::path opcode_sources_folder();
+std::filesystem::path pkg_config_folder();
 std::filesystem::path conformance_folder();
 std::filesystem::path benchmark_folder();
 

@@ -198,7 +198,9 @@ Result<void> import_star(Thread& thread, Value module, Value locals) {
     Owned names = TRY(find_attr(thread, module, thread.name<"__all__">()));
     bool has_all = static_cast<bool>(names);
     if (!has_all) {
-        Owned dict = TRY(find_attr(thread, module, thread.name<"__dict__">()));
+        // Reading a module's __dict__ would load importlib, for names that are left out anyway.
+        Owned dict = module.is_exact<Module>() ? module.as<Module>().dict
+                                               : TRY(find_attr(thread, module, thread.name<"__dict__">()));
         if (!dict)
             return thread.raise(Exc::ImportError, "from-import-* object has no __dict__ and no __all__");
         names = TRY(List::from_iterable(thread, TRY(call_method(thread, dict, "keys"))));

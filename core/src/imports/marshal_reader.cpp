@@ -252,9 +252,10 @@ private:
 
     Result<Owned> read_or_end() {
         uint8_t byte = TRY(get<uint8_t>());
-        if (depth_ >= max_depth)
+        if (depth_ >= max_depth || thread_.check_stack().failed()) {
+            thread_.take_exception();
             return thread_.raise(Exc::ValueError, "recursion limit exceeded");
-        TRY(thread_.check_stack());
+        }
         Owned unused;
         size_t position = remembered_.size();
         Owned* place = byte & remembered_bit ? &remembered_.emplace_back() : &unused;

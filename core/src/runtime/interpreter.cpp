@@ -39,6 +39,11 @@ std::string describe_pending(Thread& thread) {
                                                            : "start-up failed: " + error.type + ": " + error.message;
 }
 
+bool wants_fault_handler(const Options& options) {
+    const char* variable = options.ignore_environment ? nullptr : std::getenv("PYTHONFAULTHANDLER");
+    return options.dev_mode || options.extra("faulthandler") || (variable && *variable);
+}
+
 Result<void> start_modules(Thread& thread) {
     const Configuration& configuration = thread.interpreter.configuration;
     TRY(initialize_first_modules(thread));
@@ -47,8 +52,14 @@ Result<void> start_modules(Thread& thread) {
     TRY(run_python_plugins(thread));
     if (!configuration.options.warning_filters.empty())
         TRY(import_module(thread, "warnings"));
-    if (configuration.options.imports_site && !is_dropped(thread, "site"))
-        TRY(import_module(thread, "site"));
+    if (wants_fault_handler(configuration.options))
+        TRY(call(thread, TRY(import_attr(thread, "faulthandler", "enable"))));
+    if (!configuration.options.imports_site || is_dropped(thread, "site"))
+        return {};
+    // Loading the absent plugin gives the error that says where it was looked for.
+    if (!has_native_module(thread, "site"))
+        TRY(load_plugin(thread, "module", "site"));
+    TRY(import_module(thread, "site"));
     return {};
 }
 

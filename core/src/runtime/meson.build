@@ -4,6 +4,7 @@ core_sources += files(
   'fingerprint.cpp',
   'interpreter.cpp',
   'interpreter_lock.cpp',
+  'line_editor.cpp',
   'options.cpp',
   'plugin_choice.cpp',
   'plugin_loader.cpp',
@@ -17,3 +18,4 @@ core_sources += files(
 core_deps += declare_dependency(
   link_with: static_library('loader', 'loader/shared_library.cpp', cpp_args: '-fexceptions', pic: true,
     gnu_symbol_visibility: 'hidden', dependencies: dependency('boost')))
+unit_test_sources += files('embed_test.cpp')

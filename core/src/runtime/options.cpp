@@ -146,10 +146,6 @@ std::optional<std::string_view> Options::extra(std::string_view name) const {
 }
 
 Problem Configuration::read_environment() {
-    for (std::string_view folder : files::split(variable("PYCORE_PLUGIN_PATH"), ':')) {
-        if (Problem problem = variant.choose("plugin-folder", folder))
-            return problem;
-    }
     if (std::string_view lib = variable("PYCORE_LIB"); !lib.empty()) {
         lib_folder = files::absolute(lib);
         if (!files::is_file(files::join(lib_folder, "os.py")))

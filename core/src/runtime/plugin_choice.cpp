@@ -2,9 +2,10 @@
 // cached program pays for none of them. Any other choice loads at start-up, so that a bad one is refused at once.
 #include <algorithm>
 
-#include "pycore/call.h"
+#include "pycore/attributes.h"
 #include "pycore/catalog.h"
 #include "pycore/files.h"
+#include "pycore/importing.h"
 #include "pycore/opcode_set.h"
 #include "runtime/fingerprint.h"
 #include "runtime/plugin_table.h"
@@ -178,9 +179,16 @@ Result<void> run_python_plugins(Thread& thread) {
         return {};
     // What they import is compiled without them, and so is cached under another fingerprint.
     TRY(install_plugin(thread, "pass", python_passes))->is_extra = true;
+    thread.interpreter.plugins->has_python_passes = true;
     thread.interpreter.plugins->passes.reset();
     thread.interpreter.plugins->fingerprint.reset();
-    return {};
+    Owned implementation = sys_namespace(thread).get_name(thread, "implementation");
+    return implementation ? set_attr(thread, implementation, "cache_tag", Str::from(thread, cache_tag(thread)))
+                          : Result<void>{};
+}
+
+Result<const void*> part_named(Thread& thread, std::string_view kind, std::string_view name_or_path) {
+    return TRY(chosen_part(thread, kind, name_or_path))->definition;
 }
 
 uint64_t code_fingerprint(Thread& thread) {
@@ -191,7 +199,7 @@ uint64_t code_fingerprint(Thread& thread) {
     uint64_t hash = stable_hash(build_identity(core_library_path()));
     for (Choice choice : pipeline_choices(variant)) {
         const Part* part = find_part(table, choice.kind, choice.name);
-        if (is_python(choice.name) && !find_part(table, "pass", python_passes))
+        if (is_python(choice.name) && !table.has_python_passes)
             continue;
         if (!is_plugin_path(choice.name))
             hash = stable_hash(choice.name, hash);

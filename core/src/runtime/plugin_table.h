@@ -38,6 +38,7 @@ struct PluginTable {
     const Compiler* compiler = nullptr;
     std::optional<std::vector<const Pass*>> passes;
     std::optional<uint64_t> fingerprint;
+    bool has_python_passes = false;
     Ref<Type> error_class;
 };
 

@@ -44,9 +44,7 @@ Problem Chooser::read_file(std::string_view name) {
         return "variant '" + std::string{name} + "' includes itself";
     std::string path = anchored(name);
     if (name.find('/') == std::string_view::npos && !files::is_file(path)) {
-        std::vector<std::string> folders = plugin_search_path(variant);
-        folders.push_back(files::join(home_folder(), "variants"));
-        for (const std::string& candidate : folders) {
+        for (const std::string& candidate : plugin_search_path(variant)) {
             if (path = files::join(candidate, std::string{name} + ".variant"); files::is_file(path))
                 break;
         }

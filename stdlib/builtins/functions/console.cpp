@@ -1,5 +1,8 @@
 // The functions that talk to the user, or open files.
+#include <unistd.h>
+
 #include "functions.h"
+#include "pycore/line_editor.h"
 #include "pycore/streams.h"
 
 namespace pycore::builtins {
@@ -61,12 +64,21 @@ Result<Owned> without_newline(Thread& thread, Value line) {
     return Bytes::from(thread, bytes.substr(0, bytes.size() - bytes.ends_with('\n')));
 }
 
+bool is_terminal(Thread& thread, Value stream, const char* original, int descriptor) {
+    return stream == sys_namespace(thread).get_name(thread, original) && isatty(descriptor);
+}
+
 Result<Owned> builtin_input(Thread& thread, Value prompt) {
     Owned input = TRY(stream_for_input(thread, "stdin"));
     Owned output = TRY(stream_for_input(thread, "stdout"));
     Owned errors = TRY(stream_for_input(thread, "stderr"));
     TRY(audit(thread, "builtins.input", {prompt}));
     flush_quietly(thread, errors);
+    if (auto edit = line_editor(thread).read_line; edit && is_terminal(thread, input, "__stdin__", STDIN_FILENO) &&
+                                                   is_terminal(thread, output, "__stdout__", STDOUT_FILENO)) {
+        flush_quietly(thread, output);
+        return without_newline(thread, TRY(edit(thread, *TRY(to_str(thread, prompt)))));
+    }
     if (Ref<Str> text = TRY(to_str(thread, prompt)); text->length() > 0)
         TRY(write_text(thread, output, *text));
     flush_quietly(thread, output);
@@ -86,7 +98,9 @@ Result<Owned> builtin_open(Thread& thread, Args args) {
 constexpr MethodDef functions[] = {
     method<"breakpoint(*args, **kws)", builtin_breakpoint>("Calls sys.breakpointhook, which enters the debugger."),
     method<"input(prompt='', /)", builtin_input>("Shows the prompt, and reads a line without its newline."),
-    method<"open(*args, **kwargs)", builtin_open>("Opens a file, as io.open does."),
+    forwarding<
+        "open(file, mode='r', buffering=-1, encoding=None, errors=None, newline=None, closefd=True, opener=None)",
+        builtin_open>("Opens a file, as io.open does."),
     method<"print(*args, sep=' ', end='\\n', file=None, flush=False)", builtin_print>(
         "Writes the values to a file, by default sys.stdout."),
 };

@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': 'readline', 'sources': files('readline.cpp'), 'dependencies': dependency('libedit')}

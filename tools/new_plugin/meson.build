@@ -1,0 +1,1 @@
+tools_sources += files('new_plugin_command.cpp')
