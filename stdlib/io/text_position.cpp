@@ -93,7 +93,7 @@ Result<void> TextIO::locate(Thread& thread, Cookie& cookie, std::string_view inp
 Result<Owned> TextIO::tell(Thread& thread) {
     TRY(check_seekable(thread));
     if (!is_telling_)
-        return thread.raise(Exc::OSError, "telling position disabled by 'next()' call");
+        return thread.raise(Exc::OSError, "telling position disabled by next() call");
     TRY(send_pending(thread));
     TRY(io::flush(thread, *this));
     Owned position = TRY(call_method(thread, TRY(buffer(thread)), thread.name<"tell">()));

@@ -90,7 +90,7 @@ Result<Folder> Folder::from_argument(Thread& thread, Value given, Parameter) {
 
 Result<int> at_flags(Thread& thread, const char* function, const Path& path, Folder folder, bool follows_links) {
     if (path.is_descriptor && folder != AT_FDCWD)
-        return thread.raise(Exc::ValueError, "{}: can't specify both dir_fd and fd", function);
+        return thread.raise(Exc::ValueError, "{}: can't specify dir_fd without matching path", function);
     if (path.is_descriptor && !follows_links)
         return thread.raise(Exc::ValueError, "{}: cannot use fd and follow_symlinks together", function);
     return follows_links ? 0 : AT_SYMLINK_NOFOLLOW;

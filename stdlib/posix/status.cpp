@@ -28,6 +28,19 @@ Owned nanoseconds_of(Thread& thread, timespec time) {
     return make_int(thread, __int128{time.tv_sec} * nanoseconds_per_second + time.tv_nsec);
 }
 
+// Made from the ten visible items alone, a stat_result takes its float times from the whole ones.
+Result<Owned> new_stat_result(Thread& thread, Value record_new, Args args) {
+    constexpr int first_whole_time = 7, time_count = 3;
+    Owned result = TRY(call_with(thread, record_new, args));
+    for (Owned& whole : std::span{result.as<Tuple>().items() + first_whole_time, time_count}) {
+        if (Owned& fractional = (&whole)[time_count]; fractional.is_none())
+            fractional = whole;
+    }
+    return result;
+}
+constexpr MethodDef stat_result_new = method<"__new__(self, /, *args, **kwargs)", new_stat_result>(
+    "Makes a stat_result from its items and other fields.");
+
 Result<Owned> status_of(Thread& thread, const Path& path, Folder folder, bool follows_links) {
     int flags = TRY(at_flags(thread, "stat", path, folder, follows_links));
     struct stat status;
@@ -176,7 +189,12 @@ Result<Owned> stat_result(Thread& thread, const struct stat& status) {
 }
 
 Result<void> add_status_functions(Thread& thread, Module& module) {
-    TRY(module.add_type(thread, *TRY(record_type<stat_record>(thread))));
+    Type& type = *TRY(record_type<stat_record>(thread));
+    Str& name = thread.name<"__new__">();
+    if (auto* record_new = type.lookup(thread, name).as_if<NativeFunction>();
+        record_new && record_new->owner.get() == &type)
+        TRY(type.define(thread, name, NativeFunction::create(thread, stat_result_new, *record_new)));
+    TRY(module.add_type(thread, type));
     TRY(module.add_type(thread, *TRY(record_type<statvfs_record>(thread))));
     return add_functions(thread, module, functions);
 }

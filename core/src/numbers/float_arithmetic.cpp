@@ -75,7 +75,7 @@ ComplexValue polar_power(ComplexValue base, ComplexValue exponent) {
 
 Result<Owned> complex_power(Thread& thread, ComplexValue base, ComplexValue exponent) {
     constexpr double largest_multiplied = 100;
-    auto undefined = [&] { return thread.raise(Exc::ZeroDivisionError, "zero to a negative or complex power"); };
+    auto undefined = [&] { return thread.raise(Exc::ZeroDivisionError, "0.0 to a negative or complex power"); };
     ComplexValue result;
     if (exponent.imag == 0 && exponent.real == std::floor(exponent.real) &&
         std::fabs(exponent.real) <= largest_multiplied) {
