@@ -15,7 +15,7 @@ SOURCES = [
     "lambda a=1, b: 0", "lambda *: 0", "x = 1 if 2", "x = a + not b", "import", "import a from b", "from a import b,",
     "from a import ()", "f'{}'", "f'{a b}'", "f'{a!x}'", "f'{a! r}'", "f'}'", "f'{a'", "f'{a:{b:{c:{d}}}}'",
     "match x:\n  case a as _: pass", "match x:\n  case C(a=1, b): pass", "match x:\n  case 1 + 2: pass",
-    "match x:\n  case {**a, 1: b}: pass", "match x:\n  case *a: pass", "match x:\n  case {a: 1}: pass", "match x:\n  y",
+    "match x:\n  case {**a, 1: b}: pass", "match x:\n  case *a: pass", "match x:\n  case {a: 1}: pass", "match x:\n  y", "try: a\n  b", "{1: 2, 3 4}", "@d\n def f(): pass",
     "a b\nx = 'unclosed", "x = (\n1\ny = 2", "(" * 201 + ")" * 201,
     "".join(" " * depth + "if x:\n" for depth in range(101)) + " " * 101 + "pass",
 ]

@@ -69,8 +69,8 @@ Raised raise_syntax_error(Thread& thread, Str& filename, Span span, std::string_
     Result<Owned> line = line_in_file(thread, filename, span.line);
     if (line.failed())
         thread.take_exception();
-    Ref<Tuple> location =
-        pack(thread, filename, span.line, span.column + 1, line.value(), span.end_line, span.end_column + 1);
+    Ref<Tuple> location = pack(thread, filename, span.line, span.column + 1, line.value(), span.end_line,
+                               span.end_column < 0 && span.column >= 0 ? None : Value::small_int(span.end_column + 1));
     Owned error = TRY(call(thread, thread.type(Exc::SyntaxError), Str::from(thread, message), location));
     return thread.raise_exception(std::move(error).cast<Exception>());
 }

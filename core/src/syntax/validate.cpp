@@ -46,21 +46,16 @@ public:
             TRY(check_pattern(node));
         else
             TRY(check_other(node));
-        if (!info.fields.empty() && info.fields.back().type == FieldType::Comprehension)
-            TRY(expect(!info.fields.back().in<Seq<Node*>>(node).empty(), "comprehension with no generators"));
 
-        for (const FieldInfo& field : info.fields) {
-            TRY(check_presence(node, field));
-            if (!field.holds_nodes())
-                continue;
-            for (const Node* child : field.items_in<Node*>(node)) {
-                if (!child)
-                    continue;
-                if (child->is<MatchStar>() && !node.is<MatchSequence>())
-                    return refuse("can't use MatchStar here");
-                TRY(check(*child, context_of_field(node, field.name, context)));
-            }
+        // A comprehension's clauses are its last field, but run first.
+        std::span<const FieldInfo> fields = info.fields;
+        if (!fields.empty() && fields.back().type == FieldType::Comprehension) {
+            TRY(expect(!fields.back().in<Seq<Node*>>(node).empty(), "comprehension with no generators"));
+            TRY(check_field(node, fields.back(), context));
+            fields = fields.first(fields.size() - 1);
         }
+        for (const FieldInfo& field : fields)
+            TRY(check_field(node, field, context));
         return node.is<Arguments>() ? check_defaults(node.as<Arguments>()) : Result<void>{};
     }
 
@@ -78,6 +73,20 @@ private:
             return Context::Del;
         bool is_target = field.starts_with("target") || field == "optional_vars" || field == "name";
         return is_target ? Context::Store : Context::Load;
+    }
+
+    Result<void> check_field(const Node& node, const FieldInfo& field, Context own) {
+        TRY(check_presence(node, field));
+        if (!field.holds_nodes())
+            return {};
+        for (const Node* child : field.items_in<Node*>(node)) {
+            if (!child)
+                continue;
+            if (child->is<MatchStar>() && !node.is<MatchSequence>())
+                return refuse("can't use MatchStar here");
+            TRY(check(*child, context_of_field(node, field.name, own)));
+        }
+        return {};
     }
 
     Result<void> check_span(Span span) {

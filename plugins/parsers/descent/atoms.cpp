@@ -103,7 +103,7 @@ Expr* Parser::brace_display() {
 
 Expr* Parser::dict_value() {
     Expr* value = optional(Colon, &Parser::expression);
-    if (!value && is_diagnosing_)
+    if (!value)
         diagnose_dict_value();
     return value;
 }
@@ -115,7 +115,7 @@ Expr* Parser::dict_display(Position start, Expr* first_key) {
     for (Expr* key = first_key; key || !at(RightBrace); key = nullptr) {
         if (!key && !at(DoubleStar) && !(key = expression()))
             return back_to(start);
-        if (key && is_diagnosing_ && !at(Colon))
+        if (key && !at(Colon))
             return fail({key->span.line, key->span.end_column - 1, key->span.end_line, -1},
                         "':' expected after dictionary key");
         if (!values.add_if_any(key ? dict_value() : optional(DoubleStar, &Parser::bitwise_or)))

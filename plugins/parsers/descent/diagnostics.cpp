@@ -1,4 +1,4 @@
-// Common mistakes, and what to say of each. These run only in the second pass over a text that is known to be invalid.
+// Common mistakes, and what to say of each. These run only on text that is known to be invalid.
 #include <algorithm>
 
 #include "parser.h"

@@ -118,7 +118,8 @@ private:
         const Rule* expression = grammar_.find("expression");
         if (!expression || stuck.kind == TokenKind::Error)
             return stuck;
-        bool follows_expression = stuck.depth > 0 && expression->first[stuck.symbol];
+        bool follows_expression =
+            &stuck != context_.list.tokens.data() && (&stuck)[-1].depth > 0 && expression->first[stuck.symbol];
         for (size_t depth = frames_.size(); depth-- > 0;) {
             const Frame& frame = frames_[depth];
             bool can_end = grammar_.states[frame.state].is_final;
@@ -160,8 +161,9 @@ private:
         if (innermost != frames_.rend())
             message += " in " + innermost->rule->name;
         message += expectation();
-        // A block that ends too soon is not a fault of indentation.
-        if (stuck.kind == TokenKind::Dedent && !frame_that_takes(terminal_of(TokenKind::At)))
+        // Where no statement could start and no block could end, the fault is not one of indentation.
+        if ((stuck.kind == TokenKind::Indent || stuck.kind == TokenKind::Dedent) &&
+            !frame_that_takes(terminal_of(TokenKind::At)) && !frame_that_takes(terminal_of(TokenKind::Dedent)))
             static_cast<void>(context_.raise_at_furthest(message));
         return context_.settle_failure(token_to_blame(stuck), message);
     }
