@@ -25,7 +25,7 @@ struct Day {
     }
     std::chrono::year_month_day civil() const { return std::chrono::year{year} / month / day; }
     int64_t ordinal() const { return std::chrono::sys_days{civil()}.time_since_epoch().count() + epoch_ordinal; }
-    int weekday() const { return static_cast<int>((ordinal() + 6) % 7); }  // Monday is 0.
+    int weekday() const { return static_cast<int>((ordinal() % 7 + 13) % 7); }  // Monday is 0.
     int day_of_year() const { return static_cast<int>(ordinal() - Day{year, 1, 1}.ordinal() + 1); }
 
     int year = 1;

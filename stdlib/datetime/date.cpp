@@ -4,16 +4,21 @@
 namespace pycore::datetime {
 namespace {
 
-Result<Owned> plain_date(Thread& thread, Type& cls, Day day) {
-    TRY(check_day(thread, day));
+// As in CPython, the fields of a pickle are not checked, so all that reads them must bear any bytes.
+Owned unchecked_date(Thread& thread, Type& cls, Day day) {
     Ref<Date> date = make_as<Date>(thread, cls);
     date->day = day;
     return date;
 }
 
+Result<Owned> plain_date(Thread& thread, Type& cls, Day day) {
+    TRY(check_day(thread, day));
+    return unchecked_date(thread, cls, day);
+}
+
 Result<Owned> date_new(Thread& thread, Type& cls, Value year, Value month, Value day) {
     if (auto state = !month && !day ? TRY(pickled_state(thread, year, 4, 2, 1, 12)) : std::nullopt)
-        return plain_date(thread, cls, day_from_state(*state));
+        return unchecked_date(thread, cls, day_from_state(*state));
     return plain_date(thread, cls, TRY(day_from_arguments(thread, year, month, day)));
 }
 

@@ -6,15 +6,20 @@ namespace {
 
 constexpr int64_t epoch_moment = epoch_ordinal * micros_per_day;
 
-Result<Owned> plain_datetime(Thread& thread, Type& cls, Day day, Clock clock, Value zone) {
-    TRY(check_day(thread, day));
-    TRY(check_clock(thread, clock));
-    TRY(check_zone(thread, zone));
+Owned unchecked_datetime(Thread& thread, Type& cls, Day day, Clock clock, Value zone) {
+
     Ref<DateTime> made = make_as<DateTime>(thread, cls);
     made->day = day;
     made->clock = clock;
     made->zone = zone;
     return made;
+}
+
+Result<Owned> plain_datetime(Thread& thread, Type& cls, Day day, Clock clock, Value zone) {
+    TRY(check_day(thread, day));
+    TRY(check_clock(thread, clock));
+    TRY(check_zone(thread, zone));
+    return unchecked_datetime(thread, cls, day, clock, zone);
 }
 
 Result<Owned> datetime_new(Thread& thread, Type& cls, Value year, Value month, Value day, int hour, int minute,
@@ -23,7 +28,7 @@ Result<Owned> datetime_new(Thread& thread, Type& cls, Value year, Value month, V
         Day stored_day = day_from_state(*state);
         Clock clock = clock_from_state(state->substr(4));
         clock.fold = std::exchange(stored_day.month, stored_day.month & 0x7f) >> 7;
-        return plain_datetime(thread, cls, stored_day, clock, TRY(pickled_zone(thread, month)));
+        return unchecked_datetime(thread, cls, stored_day, clock, TRY(pickled_zone(thread, month)));
     }
     return plain_datetime(thread, cls, TRY(day_from_arguments(thread, year, month, day)),
                           {hour, minute, second, microsecond, fold}, zone);

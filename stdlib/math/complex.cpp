@@ -40,6 +40,18 @@ Result<Owned> checked(Thread& thread, Number z) {
     return TRY(evaluate(thread, Which, z, Meaning)).boxed(thread);
 }
 
+// Rounds the modulus before the parts, as CPython does. It shows only where they underflow.
+std::complex<double> exponential(const std::complex<double>& z) {
+    return z.real() < 0 && std::isfinite(z.imag()) ? std::polar(std::exp(z.real()), z.imag()) : std::exp(z);
+}
+
+// Later revisions of C give some arguments with a zero and a NaN half an answer. Python gives none.
+template <Function Which, bool ZeroIsReal>
+std::complex<double> as_in_c99(const std::complex<double>& z) {
+    bool has_no_answer = ZeroIsReal ? z.real() == 0 && std::isnan(z.imag()) : z.imag() == 0 && std::isnan(z.real());
+    return has_no_answer ? std::complex<double>{NAN, NAN} : Which(z);
+}
+
 std::complex<double> common_logarithm(const std::complex<double>& z) { return std::log(z) / std::numbers::ln10; }
 
 Result<Owned> logarithm(Thread& thread, Number z, Value base) {
@@ -87,14 +99,14 @@ bool has_nan(Thread&, Number z) { return z.has_nan(); }
 
 constexpr MethodDef functions[] = {
     method<"acos(z, /)", checked<std::acos<double>>>("Gives the arc cosine."),
-    method<"acosh(z, /)", checked<std::acosh<double>>>("Gives the inverse hyperbolic cosine."),
+    method<"acosh(z, /)", checked<as_in_c99<std::acosh<double>, true>>>("Gives the inverse hyperbolic cosine."),
     method<"asin(z, /)", checked<std::asin<double>>>("Gives the arc sine."),
     method<"asinh(z, /)", checked<std::asinh<double>>>("Gives the inverse hyperbolic sine."),
     method<"atan(z, /)", checked<std::atan<double>, Infinity::Pole>>("Gives the arc tangent."),
     method<"atanh(z, /)", checked<std::atanh<double>, Infinity::Pole>>("Gives the inverse hyperbolic tangent."),
     method<"cos(z, /)", checked<std::cos<double>>>("Gives the cosine."),
     method<"cosh(z, /)", checked<std::cosh<double>>>("Gives the hyperbolic cosine."),
-    method<"exp(z, /)", checked<std::exp<double>>>("Gives e to the power z."),
+    method<"exp(z, /)", checked<exponential>>("Gives e to the power z."),
     method<"isclose(a, b, *, rel_tol=1e-09, abs_tol=0.0)", is_close>(
         "Tells whether two numbers are within a relative or an absolute tolerance."),
     method<"isfinite(z, /)", is_finite>("Tells whether both parts are finite."),
@@ -108,8 +120,8 @@ constexpr MethodDef functions[] = {
     method<"sin(z, /)", checked<std::sin<double>>>("Gives the sine."),
     method<"sinh(z, /)", checked<std::sinh<double>>>("Gives the hyperbolic sine."),
     method<"sqrt(z, /)", checked<std::sqrt<double>>>("Gives the square root."),
-    method<"tan(z, /)", checked<std::tan<double>>>("Gives the tangent."),
-    method<"tanh(z, /)", checked<std::tanh<double>>>("Gives the hyperbolic tangent."),
+    method<"tan(z, /)", checked<as_in_c99<std::tan<double>, false>>>("Gives the tangent."),
+    method<"tanh(z, /)", checked<as_in_c99<std::tanh<double>, true>>>("Gives the hyperbolic tangent."),
 };
 
 Result<void> initialize(Thread& thread, Module& module) {

@@ -195,11 +195,16 @@ bool add_floats(Thread& thread, DotProduct& sum, Value p, Value q) {
     return extended.is_finite();
 }
 
+bool is_machine_int(Value value) {
+    int64_t number = 0;
+    return value.is_small_int() || (is_exact_int(value) && int_fits(value, number));
+}
+
 Result<Owned> sum_of_products(Thread& thread, Value p, Value q) {
     Owned left = TRY(get_iterator(thread, p));
     Owned right = TRY(get_iterator(thread, q));
     Owned total = Value::small_int(0);
-    // As in CPython, only the first run of floats has the extra precision, and only ints may come before it.
+    // As in CPython, only the first run of floats has the extra precision, and only small ints may come before it.
     enum class Floats : uint8_t { Ahead, Running, Behind } floats = Floats::Ahead;
     DotProduct run;
     for (;;) {
@@ -216,9 +221,10 @@ Result<Owned> sum_of_products(Thread& thread, Value p, Value q) {
             total = TRY(binary(thread, BinaryOp::Add, total, make_float(thread, run.total())));
         if (!a)
             return total;
-        if (floats == Floats::Running || !a.is_small_int() || !b.is_small_int())
+        Owned term = TRY(binary(thread, BinaryOp::Multiply, a, b));
+        total = TRY(binary(thread, BinaryOp::Add, total, term));
+        if (!is_machine_int(a) || !is_machine_int(b) || !is_machine_int(term) || !is_machine_int(total))
             floats = Floats::Behind;
-        total = TRY(binary(thread, BinaryOp::Add, total, TRY(binary(thread, BinaryOp::Multiply, a, b))));
     }
 }
 

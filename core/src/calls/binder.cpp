@@ -14,6 +14,9 @@ PYCORE_INLINE Result<Owned> invoke(Thread& thread, const MethodDef& def, const V
     return result;
 }
 
+// How a thunk receives *args and **kwargs.
+Value as_value(const Args& rest) { return Value::from_bits(reinterpret_cast<uint64_t>(&rest)); }
+
 // The position of the parameter that a keyword names, or `absent`.
 size_t find_parameter(const Signature& signature, ParameterTable table, const Str& keyword) {
     for (size_t position = signature.positional_only; position < signature.count; ++position) {
@@ -37,7 +40,7 @@ Result<Owned> invoke_with_spare_keywords(Thread& thread, NativeFunction& functio
         }
     }
     Args spare{values.data(), rest.count, names.get()};
-    bound[signature.rest_position] = Value::from_bits(reinterpret_cast<uint64_t>(&spare));
+    bound[signature.rest_position] = as_value(spare);
     return invoke(thread, *function.def, bound);
 }
 
@@ -63,11 +66,18 @@ Result<Owned> bind(Thread& thread, NativeFunction& function, Value self, Args ar
     if (filled == signature.count && !args.names)
         return invoke(thread, def, bound);
 
-    ParameterTable table = TRY(ParameterTable::of(thread, function));
     Args rest{args.values + taken, args.count - taken};
+    bool has_only_rest_left = filled == signature.rest_position && filled + 1 == signature.count;
+    if (has_only_rest_left && (!args.names || (signature.takes_keywords && filled == signature.positional_only))) {
+        rest.names = args.names;
+        bound[filled] = as_value(rest);
+        return invoke(thread, def, bound);
+    }
+
+    ParameterTable table = TRY(ParameterTable::of(thread, function));
     uint64_t given = 0;
     if (signature.rest_position != Signature::absent) {
-        bound[signature.rest_position] = Value::from_bits(reinterpret_cast<uint64_t>(&rest));
+        bound[signature.rest_position] = as_value(rest);
         given = uint64_t{1} << signature.rest_position;
     }
     size_t keyword_count = args.keyword_count();

@@ -110,7 +110,8 @@ Result<Owned> text_signature(Thread& thread, const NativeFunction& function) {
     if (def.name() == "__new__")
         return Str::from(thread, "($type, *args, **kwargs)");
     std::string text = "(";
-    bool needs_slash = def.signature.positional_only == def.signature.has_self;
+    bool needs_slash = def.signature.has_self ? def.signature.positional_only == 1
+                                              : std::string_view{def.text}.find(", /") == std::string_view::npos;
     bool has_receiver = def.signature.has_self || !function.owner;
     ParameterReader part{def.text};
     if (has_receiver) {

@@ -67,14 +67,11 @@ Result<Ref<Str>> resolve_relative(Thread& thread, const Str& name, Value globals
 
 // The host's list binds the program. What the standard library imports for itself is its own affair.
 Result<void> check_allowed(Thread& thread, const Str& name) {
-    const Interpreter& interpreter = thread.interpreter;
-    const auto& allowed = interpreter.configuration.host.allowed_modules;
-    if (!allowed || !thread.frame)
+    const auto& allowed = thread.interpreter.configuration.host.allowed_modules;
+    if (!allowed || !thread.frame || is_running_library(thread))
         return {};
-    std::string importer = thread.frame->code->filename->utf8();
     std::string top = name.utf8().substr(0, name.utf8().find('.'));
-    if (importer.starts_with(interpreter.folders.lib) || importer.starts_with(interpreter.folders.overlay) ||
-        importer.starts_with("<frozen ") || std::find(allowed->begin(), allowed->end(), top) != allowed->end())
+    if (std::find(allowed->begin(), allowed->end(), top) != allowed->end())
         return {};
     return raise_import_error(thread, Exc::ModuleNotFoundError,
                               format_str(thread, "module {} is not allowed by the host", Repr{name}), name);
@@ -135,6 +132,13 @@ Raised raise_cannot_import(Thread& thread, Value module, Value module_name, cons
 }
 
 }  // namespace
+
+bool is_running_library(Thread& thread) {
+    const Folders& folders = thread.interpreter.folders;
+    std::string file = thread.frame ? thread.frame->code->filename->utf8() : "";
+    bool is_in_lib = file.starts_with(folders.lib + "/") && !file.starts_with(folders.lib + "/site-packages/");
+    return is_in_lib || file.starts_with(folders.overlay + "/") || file.starts_with("<frozen ");
+}
 
 Result<Owned> import_at_level(Thread& thread, Value name, Value globals, Value from_list, int level) {
     if (!name.is<Str>())

@@ -209,7 +209,7 @@ constexpr SpecialMethod named_methods[] = {
     {"__delitem__", PYCORE_SLOT(set_item), {call_setter, "($self, key, /)", 1, 1}, "Do del self[key]."},
     {"__contains__", PYCORE_SLOT(contains), {call_contains, "($self, key, /)", 1, 1}, "Return key in self."},
     {"__iter__", PYCORE_SLOT(iter), unary_adapter, "Return iter(self)."},
-    {"__next__", PYCORE_SLOT(next), no_argument(call_next), "Return next(self)."},
+    {"__next__", PYCORE_SLOT(next), no_argument(call_next), "Implement next(self)."},
     {"__await__", PYCORE_SLOT(await), unary_adapter, "Return the iterator that await drives."},
     {"__aiter__", PYCORE_SLOT(async_iter), unary_adapter, "Return aiter(self)."},
     {"__anext__", PYCORE_SLOT(async_next), unary_adapter, "Return anext(self)."},

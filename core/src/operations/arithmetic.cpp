@@ -162,6 +162,10 @@ Result<Owned> binary_after_left(Thread& thread, BinaryOp op, Value left, Value r
     return as_sequences(thread, op, left, right, in_place);
 }
 
+Result<Owned> in_place_after_left(Thread& thread, BinaryOp op, Value left, Value right) {
+    return dispatch(thread, op, left, right, true);
+}
+
 Result<Owned> binary(Thread& thread, BinaryOp op, Value left, Value right) {
     return operate(thread, op, left, right, false);
 }

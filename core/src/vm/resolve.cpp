@@ -50,7 +50,8 @@ Property* property_of(Thread& thread, const Type& type, const Str& name) {
 Result<Owned> resume_in_place(Thread& thread, Continuation& continuation, Owned result) {
     if (!result.is_not_implemented())
         return result;
-    return binary(thread, static_cast<BinaryOp>(continuation.detail), continuation.first, continuation.second);
+    return in_place_after_left(thread, static_cast<BinaryOp>(continuation.detail), continuation.first,
+                               continuation.second);
 }
 
 bool is_python_free(Value value) { return !value.is_object() || !value.object().shape->owns_type; }

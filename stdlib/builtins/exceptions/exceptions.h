@@ -25,9 +25,9 @@ inline void plain_exception_slots(Slots& slots) { slots.construct = construct_ex
 inline constexpr const char* init_doc = "Keeps the arguments, and sets the attributes that they give.";
 inline constexpr MethodDef exception_new_method =
     method<"__new__(cls, /, *args, **kwargs)", exception_new>("Makes an exception with these arguments.");
-// Every class has an __init__ of its own, which decides who is called when a class has several bases.
+// Every class has these of its own, which decides who is called when a class has several bases.
 inline constexpr MethodDef plain_exception_methods[] = {
-    method<"__init__(self, /, *args, **kwargs)", exception_init>(init_doc)};
+    method<"__init__(self, /, *args, **kwargs)", exception_init>(init_doc), exception_new_method};
 
 // The parts of a TypeSpec that differ between exception classes.
 struct ExceptionDetails {

@@ -64,9 +64,9 @@ Result<void> check_only_step(Thread& thread, AsyncStep& step) {
     if (step.progress != Progress::Fresh || !step.generator->async_running)
         return {};
     step.progress = Progress::Done;
-    if (step.purpose == Purpose::Send)
-        return thread.raise(Exc::RuntimeError, "asynchronous generator is already running");
-    return thread.raise(Exc::RuntimeError, "{}(): asynchronous generator is already running", step.method_name());
+
+    return thread.raise(Exc::RuntimeError, "{}(): asynchronous generator is already running",
+                        step.purpose == Purpose::Send ? "anext" : step.method_name());
 }
 
 void begin(AsyncStep& step) {
@@ -193,8 +193,8 @@ constexpr MethodDef methods[] = {
 };
 
 constexpr PropertyDef properties[] = {
-    generator_name,
-    generator_qualified_name,
+    name_property("The name of the generator."),
+    qualified_name_property("The qualified name of the generator."),
     field<&Generator::code>("ag_code"),
     property<generator_frame>("ag_frame"),
     field<&Generator::async_running>("ag_running"),

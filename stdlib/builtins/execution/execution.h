@@ -40,11 +40,13 @@ inline bool is_suspended(Thread&, Generator& self) {
     return self.state == GeneratorState::Suspended || self.state == GeneratorState::Delegating;
 }
 
-inline constexpr PropertyDef generator_name{"__name__", "The function's name.", binding::get_field<&Generator::name>,
-                                            binding::set_property<set_generator_name>};
-inline constexpr PropertyDef generator_qualified_name{"__qualname__", "The function's qualified name.",
-                                                      binding::get_field<&Generator::qualified_name>,
-                                                      binding::set_property<set_generator_qualified_name>};
+consteval PropertyDef name_property(const char* doc) {
+    return {"__name__", doc, binding::get_field<&Generator::name>, binding::set_property<set_generator_name>};
+}
+consteval PropertyDef qualified_name_property(const char* doc) {
+    return {"__qualname__", doc, binding::get_field<&Generator::qualified_name>,
+            binding::set_property<set_generator_qualified_name>};
+}
 
 inline constexpr const char* send_doc = "Resumes it with a value, and gives what it yields next.";
 inline constexpr const char* throw_doc = "Raises an exception where it is paused, and gives what it yields next.";

@@ -51,23 +51,10 @@ Result<Owned> locals_get_item(Thread& thread, Value self, Value key) {
     return value;
 }
 
-Result<Owned> pop(Thread& thread, FrameLocals& self, Value key, Value fallback) {
-    if (TRY(find_slot(thread, self, key, true)) != no_slot)
-        return thread.raise(Exc::ValueError, "cannot remove local variables from FrameLocalsProxy");
-    Ref<Dict> extra = self.object->extra_locals;
-    if (Owned removed = extra ? TRY(extra->pop(thread, key)) : Owned{})
-        return removed;
-    if (!fallback)
-        return thread.raise_with(Exc::KeyError, key);
-    return fallback;
-}
-
 Result<void> locals_set_item(Thread& thread, Value proxy, Value key, Value value) {
     auto& self = proxy.as<FrameLocals>();
-    if (!value) {
-        TRY(pop(thread, self, key, {}));
-        return {};
-    }
+    if (!value)
+        return thread.raise(Exc::TypeError, "cannot remove variables from FrameLocalsProxy");
     if (Index slot = TRY(find_slot(thread, self, key, true)); slot != no_slot)
         return self.frame().set_local(thread, slot, value);
     if (!self.object->extra_locals)
@@ -162,7 +149,6 @@ constexpr MethodDef methods[] = {
     method<"get(self, key, default=None, /)", get>("Gives a variable's value, or the default."),
     method<"items(self, /)", listed<"items">>("Lists the pairs of name and value."),
     method<"keys(self, /)", listed<"keys">>("Lists the names."),
-    method<"pop(self, key, default=<unset>, /)", pop>("Removes a key that is not one of the code's variables."),
     method<"setdefault(self, key, default=None, /)", set_default>("Sets a variable if it is unbound, and gives it."),
     method<"update(self, other, /)", update>("Sets variables from a dict, or from another frame's."),
     method<"values(self, /)", listed<"values">>("Lists the values."),

@@ -24,9 +24,17 @@ constexpr MethodDef methods[] = {
     generic_class_getitem,
 };
 
+constexpr MethodDef coroutine_methods[] = {
+    method<"send(self, value, /)", send>("Passes a value into coroutine code that is paused, and resumes it."),
+    method<"throw(self, type, value=<unset>, traceback=<unset>, /)", throw_into>(
+        "Raises an exception in coroutine code that is paused, and resumes it."),
+    method<"close(self, /)", generator_close>("Raises GeneratorExit inside coroutine code that is paused."),
+    generic_class_getitem,
+};
+
 constexpr PropertyDef generator_properties[] = {
-    generator_name,
-    generator_qualified_name,
+    name_property("The name of the generator."),
+    qualified_name_property("The qualified name of the generator."),
     field<&Generator::code>("gi_code"),
     property<generator_frame>("gi_frame"),
     property<is_running>("gi_running"),
@@ -35,8 +43,8 @@ constexpr PropertyDef generator_properties[] = {
 };
 
 constexpr PropertyDef coroutine_properties[] = {
-    generator_name,
-    generator_qualified_name,
+    name_property("The name of the coroutine."),
+    qualified_name_property("The qualified name of the coroutine."),
     field<&Generator::code>("cr_code"),
     property<generator_frame>("cr_frame"),
     property<is_running>("cr_running"),
@@ -193,7 +201,7 @@ constinit const TypeSpec generator_spec{.name = "generator",
 
 constinit const TypeSpec coroutine_spec{.name = "coroutine",
                                         .flags = WeaklyReferenceable,
-                                        .methods = methods,
+                                        .methods = coroutine_methods,
                                         .properties = coroutine_properties,
                                         .slots = [](Slots& slots) {
                                             slots.await = await_coroutine;

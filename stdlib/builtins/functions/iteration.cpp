@@ -219,9 +219,13 @@ Result<Owned> builtin_sum(Thread& thread, Value iterable, Value start) {
     return total;
 }
 
-Result<Ref<List>> builtin_sorted(Thread& thread, Value iterable, Value key, bool reverse) {
-    Ref<List> items = TRY(List::from_iterable(thread, iterable));
-    TRY(items->sort(thread, key, reverse));
+Result<Ref<List>> builtin_sorted(Thread& thread, Args args) {
+    TRY(expect_positional(thread, "sorted", args, 1, 1));
+    Ref<List> items = TRY(List::from_iterable(thread, args[0]));
+    if (args.names)
+        TRY(call_method_with(thread, items, thread.name<"sort">(), args.without_first()));
+    else
+        TRY(items->sort(thread));
     return items;
 }
 
@@ -234,12 +238,12 @@ constexpr MethodDef functions[] = {
     method<"iter(object, sentinel=<unset>, /)", builtin_iter>(
         "Gives an iterator over the object, or one that calls it until it returns the sentinel."),
     method<"max(*args, key=None, default=<unset>)", builtin_extreme<CompareOp::Greater>>(
-        "Gives the greatest of several arguments, or of the items of one."),
+        "max(iterable) or max(a, b, ...): gives the greatest of the items, or of the arguments."),
     method<"min(*args, key=None, default=<unset>)", builtin_extreme<CompareOp::Less>>(
-        "Gives the least of several arguments, or of the items of one."),
+        "min(iterable) or min(a, b, ...): gives the least of the items, or of the arguments."),
     method<"next(iterator, default=<unset>, /)", builtin_next>(
         "Gives the next item, or any default once there are no more."),
-    method<"sorted(iterable, /, *, key=None, reverse=False)", builtin_sorted>(
+    forwarding<"sorted(iterable, /, *, key=None, reverse=False)", builtin_sorted>(
         "Gives a new list of the items in ascending order. Equal items keep their order."),
     method<"sum(iterable, /, start=0)", builtin_sum>("Adds the items to start."),
 };

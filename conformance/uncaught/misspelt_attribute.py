@@ -1,0 +1,6 @@
+class Point:
+    length = 1
+
+
+print("before")
+Point().lenght
