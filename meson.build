@@ -15,7 +15,8 @@ add_project_arguments('-fno-exceptions', '-fno-strict-aliasing', '-ffp-contract=
   '-fvisibility-inlines-hidden', '-fno-semantic-interposition', '-DPYCORE_VERSION="@0@"'.format(meson.project_version()),
   language: 'cpp')
 if get_option('buildtype') == 'release'
-  add_project_arguments('-fno-plt', language: 'cpp')
+  # Pairing neighbouring words in vector registers stalls on words that were just written, as most here were.
+  add_project_arguments('-fno-plt', '-fno-slp-vectorize', language: 'cpp')
   add_project_link_arguments('-Wl,-Bsymbolic', '-Wl,-O2', language: 'cpp')
 endif
 

@@ -3,6 +3,7 @@ subdir('parsers')
 subdir('compilers')
 subdir('passes')
 subdir('opcodes')
+subdir('dispatchers')
 subdir('observers')
 
 # Every plugin, the standard library's too, lands in this one folder as KIND-NAME.so.

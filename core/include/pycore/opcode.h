@@ -191,7 +191,13 @@ struct Executor<R (*)(P...), std::index_sequence<Position...>> {
         std::byte* next = machine.pc + places.layout.size((operands.list_length() + ... + 0));
         R step = body(operands.get()...);
 
-        if (step.kind == StepKind::Done) [[likely]] {
+        if (step.kind == StepKind::Miss) [[unlikely]]
+            return Flow::Miss;
+        if (step.kind == StepKind::Raise || step.kind == StepKind::Reraise) [[unlikely]] {
+            passed = Value::from_bits(uint64_t(step.kind == StepKind::Raise ? ChainEnd::Raised : ChainEnd::Reraised));
+            return Flow::End;
+        }
+        if (step.kind == StepKind::Done) {
             (operands.finish(), ...);
             if constexpr (HoldsResult)
                 passed = step.value();
@@ -220,10 +226,7 @@ struct Executor<R (*)(P...), std::index_sequence<Position...>> {
             machine.pc = machine.frame->pc;
             return Flow::Elsewhere;
         }
-        if (step.kind == StepKind::Miss)
-            return Flow::Miss;
-        ChainEnd raised = step.kind == StepKind::Reraise ? ChainEnd::Reraised : ChainEnd::Raised;
-        passed = step.kind == StepKind::Leave ? step.value() : Value::from_bits(static_cast<uint64_t>(raised));
+        passed = step.value();
         return Flow::End;
     }
 
@@ -251,13 +254,11 @@ PYCORE_HANDLER ChainEnd handler(Thread& thread, Frame* frame, std::byte* pc) {
     Machine machine{thread, frame, pc};
     Value passed;
     Flow flow = ExecutorOf<Body>::run(Body, machine, passed);
-    if (flow == Flow::Next) [[likely]]
-        [[clang::musttail]] return handler_at(thread, machine.pc)(thread, machine.frame, machine.pc);
-    if (flow == Flow::Elsewhere) [[clang::musttail]]
-        return handler_at(thread, machine.pc)(thread, machine.frame, machine.pc);
-    if (flow == Flow::Miss) [[clang::musttail]]
-        return OnMiss(thread, frame, pc);
-    return static_cast<ChainEnd>(passed.bits());
+    if (flow == Flow::Miss) [[unlikely]]
+        [[clang::musttail]] return OnMiss(thread, frame, pc);
+    if (flow == Flow::End) [[unlikely]]
+        return static_cast<ChainEnd>(passed.bits());
+    [[clang::musttail]] return handler_at(thread, machine.pc)(thread, machine.frame, machine.pc);
 }
 
 template <auto First, auto Second, bool Forwards, Flow Between>
@@ -270,8 +271,6 @@ PYCORE_HANDLER ChainEnd fused_handler(Thread& thread, Frame* frame, std::byte* p
     // If the second misses, its own handler is dispatched to and deals with that.
     if (flow == Between) [[likely]]
         flow = ExecutorOf<Second>::run(Second, machine, passed);
-    if (flow == Flow::Next) [[clang::musttail]]
-        return handler_at(thread, machine.pc)(thread, machine.frame, machine.pc);
     if (flow != Flow::End) [[likely]]
         [[clang::musttail]] return handler_at(thread, machine.pc)(thread, machine.frame, machine.pc);
     return static_cast<ChainEnd>(passed.bits());
@@ -336,6 +335,13 @@ consteval Fusion fuse(const Declared<First>& first, const Declared<Second>& seco
 template <auto First, auto Second>
 consteval Fusion fuse_test(const Declared<First>& first, const Declared<Second>& second) {
     return execution::pair<First, Second, true, Flow::Next>(first.name, second.name);
+}
+// Runs another body in place of the first's, where it has the same effect given that the second consumes its result.
+template <auto Shortcut, auto First, auto Second>
+consteval Fusion fuse_as(const Declared<First>& first, const Declared<Second>& second) {
+    Fusion fusion = execution::pair<Shortcut, Second, false, Flow::Next>(first.name, second.name);
+    fusion.forwards = true;
+    return fusion;
 }
 // Runs a plain jump and its target, which must have no cache: it may have taken another form since.
 template <auto First, auto Second>

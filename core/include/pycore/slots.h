@@ -50,6 +50,10 @@ constexpr bool holds(CompareOp op, const T& left, const T& right) {
 // The arguments of a call, borrowed in place: `count` positional values, then one for each keyword name.
 struct Args {
     Args() = default;
+    // Word by word: the compiler's own copy reads 16 bytes at once, which stalls on words that were just written.
+    // NOLINTNEXTLINE(modernize-use-equals-default)
+    PYCORE_INLINE Args(const Args& other) : values{other.values}, count{other.count}, names{other.names} {}
+    Args& operator=(const Args&) = default;
     Args(Values positional, const Tuple* keyword_names = nullptr)
         : values{positional.data()}, count{positional.size()}, names{keyword_names} {}
     Args(const Value* first, size_t positional_count, const Tuple* keyword_names = nullptr)

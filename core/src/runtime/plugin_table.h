@@ -8,8 +8,8 @@
 
 namespace pycore {
 
-inline constexpr std::string_view plugin_kinds[] = {"tokenizer", "parser", "compiler", "pass",    "opcodes",
-                                                    "overlay",   "syntax", "module",   "observer"};
+inline constexpr std::string_view plugin_kinds[] = {"tokenizer", "parser", "compiler", "pass",     "opcodes",
+                                                    "overlay",   "syntax", "module",   "observer", "dispatch"};
 
 struct LoadedPlugin {
     std::string path;

@@ -166,11 +166,15 @@ Effect return_slowly(Thread& thread, Frame& frame, Owned result) {
         caller->registers()[Generator::of(*caller).delegate_register] = Owned{};
         caller->registers()[receiver] = std::move(result);
         break;
-    case OnReturn::Continue: {
-        Continuation continuation = pop_continuation(thread, frame);
-        result = TRY(continuation.resume(thread, continuation, std::move(result)));
+    case OnReturn::Continue:
+        if (Continuation::of(frame).resume == resume_construction && result.is_none()) {
+            thread.stack_top -= sizeof(Continuation);
+            result = Owned::adopt(Continuation::of(frame).first);
+        } else {
+            Continuation continuation = pop_continuation(thread, frame);
+            result = TRY(continuation.resume(thread, continuation, std::move(result)));
+        }
         [[fallthrough]];
-    }
     case OnReturn::Store:
         caller->registers()[receiver] = std::move(result);
         break;

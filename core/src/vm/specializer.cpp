@@ -61,10 +61,11 @@ private:
         return is_jump ? at(index).pc + at(index).operand<int32_t>(layout.offsets[0]) : nullptr;
     }
 
-    static bool consumes_result(const Machine& second, const Machine& first) {
-        constexpr size_t first_operand = sizeof(InstructionHeader);
+    bool consumes_result(const Machine& second, const Machine& first) const {
+        const InstructionLayout& layout = table_.opcode_of(second.header().opcode).layout;
+        size_t source = std::ranges::find(layout.kinds, OperandKind::Source) - layout.kinds;
         return (second.header().consumed & 1) &&
-               second.operand<uint16_t>(first_operand) == first.operand<uint16_t>(first_operand);
+               second.operand<uint16_t>(layout.offsets[source]) == first.operand<uint16_t>(sizeof(InstructionHeader));
     }
 
     void install(size_t index) {

@@ -42,6 +42,11 @@ PYCORE_INLINE Step add_strs(Thread& thread, Accumulator left, Right right, Only<
     return Raised{};
 }
 
+// Counting: `total += a < b`.
+PYCORE_INLINE Step add_bool(SmallInt left, Bool right, Only<Add> add) {
+    return on_ints(left, SmallInt{Value::small_int(right.as_bool())}, add);
+}
+
 PYCORE_INLINE Step unary_op(Thread& thread, Value operand, Immediate which) {
     if (which >= static_cast<uint32_t>(UnaryOp::Count))
         return Step::miss();
@@ -73,7 +78,7 @@ constexpr Opcode arithmetic_opcodes[] = {
 
 constexpr Opcode register_forms[] = {
     INT_FORMS(SmallInt, SmallInt),         FLOAT_FORMS(SmallFloat, SmallFloat), FLOAT_FORMS(Number, Number),
-    float_form<Power, SmallFloat, Number>, any_int_form<Value, Value>,
+    float_form<Power, SmallFloat, Number>, form<add_bool>("ADD_INT_BOOL"),      any_int_form<Value, Value>,
 };
 constexpr Opcode right_constant_forms[] = {
     INT_FORMS(SmallInt, Const<SmallInt>), FLOAT_FORMS(SmallFloat, Const<SmallFloat>),

@@ -149,6 +149,47 @@ struct IsInstance : KnownNative<"isinstance"> {
     }
 };
 
+// min() or max() of small ints, or of floats.
+template <FixedString Text, CompareOp Beats>
+struct Extreme : KnownNative<Text> {
+    static constexpr const char* label = Beats == CompareOp::Less ? "CALL_MIN" : "CALL_MAX";
+    PYCORE_INLINE static bool suits(Thread&, Sources sources, CallCache& cache) {
+        return sources.count > 2 && KnownNative<Text>::is_callee(sources, cache);
+    }
+    PYCORE_INLINE static Step run(Thread& thread, Sources sources, CallCache& cache) {
+        Value best = sources[1];
+        for (size_t position = 2; position < sources.count; ++position) {
+            Value next = sources[position];
+            if (best.is_small_int() && next.is_small_int())
+                best = holds(Beats, SmallInt{next}.tagged(), SmallInt{best}.tagged()) ? next : best;
+            else if (best.is_small_float() && next.is_small_float())
+                best = holds(Beats, next.as_small_float(), best.as_small_float()) ? next : best;
+            else
+                return AnyNative::run(thread, sources, cache);
+        }
+        sources.release(0);
+        return Step::immediate(best);
+    }
+};
+using Min = Extreme<"min", CompareOp::Less>;
+using Max = Extreme<"max", CompareOp::Greater>;
+
+// `for i in range(...)` needs only the iterator.
+struct IteratedRange {
+    PYCORE_INLINE static bool suits(Thread& thread, Sources sources, CallCache& cache) {
+        return BuiltinType::suits(thread, sources, cache);
+    }
+    PYCORE_INLINE static Step run(Thread& thread, Sources sources, CallCache& cache) {
+        Value start = sources.count > 2 ? sources[1] : Value::small_int(0);
+        Value stop = sources[sources.count - 1];
+        if (sources[0] != Value{thread.type(Kind::Range)} || !start.is_small_int() || !stop.is_small_int())
+            return BuiltinType::run(thread, sources, cache);
+        sources.release(0);
+        int64_t first = start.as_small_int();
+        return make<RangeIterator>(thread, first, 1, std::max<int64_t>(stop.as_small_int() - first, 0));
+    }
+};
+
 constexpr Opcode call_opcodes[] = {
     opcode<call_op>("CALL", "callee and arguments", "Calls with positional arguments.", IsCall),
     opcode<call_keywords>("CALL_KEYWORDS", "names, callee and arguments", "Calls, naming the last arguments.", IsCall),
@@ -169,12 +210,18 @@ constexpr Opcode call_forms[] = {
     call_form<Length, 2>,
     call_form<IsInstance, 3>,
     call_form<Append, 3>,
+    call_form<Min, 3>,
+    call_form<Max, 3>,
+    call_form<Min>,
+    call_form<Max>,
     call_form<Native, 2>,
     call_form<Native, 3>,
     call_form<Native>,
     call_form<NativeMethod, 2>,
     call_form<NativeMethod, 3>,
     call_form<NativeMethod, 4>,
+    call_form<AnyNative, 2>,
+    call_form<AnyNative, 3>,
     call_form<AnyNative>,
     call_form<Bound>,
     call_form<PlainClass, 2>,
@@ -182,12 +229,15 @@ constexpr Opcode call_forms[] = {
     call_form<PlainClass, 4>,
     call_form<PlainClass>,
     call_form<BuiltinType, 2>,
+    call_form<BuiltinType, 3>,
     call_form<BuiltinType>,
 };
 constexpr Forms call_groups[] = {{"calls", "CALL", call_forms}};
 
 constexpr Fusion call_fusions[] = {
     WITH_JUMPS(call_form<IsInstance, 3>),
+    fuse_as<call_form_body<IteratedRange, 2>>(call_form<BuiltinType, 2>, op_get_iter),
+    fuse_as<call_form_body<IteratedRange, 3>>(call_form<BuiltinType, 3>, op_get_iter),
     fuse(call_form<Append, 3>, op_pop),
     fuse(call_form<NativeMethod, 3>, op_pop),
 };

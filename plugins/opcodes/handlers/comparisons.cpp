@@ -1,5 +1,6 @@
 // Comparisons, identity, membership and `not`, each fused with the jump that usually follows.
 #include "control.h"
+#include "pycore/items.h"
 #include "pycore/set.h"
 
 namespace pycore::handlers {
@@ -38,9 +39,18 @@ struct ExactStr : Value {
 template <CompareOp Op, class Right>
 PYCORE_INLINE Step compare_strs(Str& left, Right right, Only<Op>) {
     const Str& other = right;
+    if constexpr (Op != Equal && Op != NotEqual) {
+        // Each ends with a zero, so both have a first code point.
+        int order = left[0] != other[0] ? static_cast<int>(left[0] - other[0]) : left.compare(other);
+        return Step::boolean(holds(Op, order, 0));
+    }
     bool is_equal =
         &left == &other || (left.length() == other.length() && left.data()[0] == other.data()[0] && left.equals(other));
     return Step::boolean(is_equal == (Op == Equal));
+}
+
+PYCORE_INLINE Step compare_two_tuples(Thread& thread, Tuple& left, Tuple& right, CompareOp op) {
+    return compare_tuples(thread, left, right, op);
 }
 
 template <CompareOp Op, class Right>
@@ -69,6 +79,13 @@ PYCORE_INLINE Step contains_op(Thread& thread, Value item, Container container, 
 PYCORE_INLINE Step in_dict(Thread& thread, Value key, Dict& dict, Immediate negates) {
     return Step::boolean(bool{TRY(dict.get(thread, key))} != bool(negates));
 }
+template <class Text>
+PYCORE_INLINE Step in_str(Str& part, Text container, Immediate negates) {
+    const Str& text = container;
+    if (part.length() != 1 || part.width() != 1 || text.width() != 1)
+        return Step::boolean((text.find(part, 0, text.length()) >= 0) != bool(negates));
+    return Step::boolean((__builtin_memchr(text.data(), part.data()[0], text.length()) != nullptr) != bool(negates));
+}
 // A set as the item is looked up as a frozenset, which the type's slot knows.
 PYCORE_INLINE Step in_set(Thread& thread, Value item, Set& set, Immediate negates) {
     return item.is<Set>() ? Step::miss() : Step::boolean(TRY(set.contains(thread, item)) != bool(negates));
@@ -78,6 +95,8 @@ constexpr auto op_is = opcode<is_op>("IS", "left, right, negates", "Tests identi
 constexpr auto op_contains = opcode<contains_op<Value>>("CONTAINS", "item, container, negates", "Tests membership.");
 constexpr auto op_contains_const =
     opcode<contains_op<Constant>>("CONTAINS_CONST", "item, constant, negates", "CONTAINS in a constant.");
+constexpr auto in_str_form = form<in_str<Str&>>("CONTAINS_STR");
+constexpr auto in_constant_str_form = form<in_str<Const<ExactStr>>>("CONTAINS_STR_RK");
 constexpr auto dict_form = form<in_dict>("CONTAINS_DICT");
 constexpr auto set_form = form<in_set>("CONTAINS_SET");
 
@@ -101,14 +120,17 @@ constexpr Opcode number_forms[] = {COMPARISONS(AS_IT_IS, ints, SmallInt), COMPAR
                                    COMPARISONS(AS_IT_IS, numbers, Number)};
 constexpr Opcode number_constant_forms[] = {COMPARISONS(AS_IT_IS, ints, Const<SmallInt>),
                                             COMPARISONS(AS_IT_IS, numbers, Const<Number>)};
-constexpr Opcode str_forms[] = {EQUALITIES(AS_IT_IS, strs, Str&)};
-constexpr Opcode str_constant_forms[] = {EQUALITIES(AS_IT_IS, strs, Const<ExactStr>)};
-constexpr Opcode contains_forms[] = {dict_form, set_form};
+constexpr Opcode str_forms[] = {COMPARISONS(AS_IT_IS, strs, Str&)};
+constexpr Opcode str_constant_forms[] = {COMPARISONS(AS_IT_IS, strs, Const<ExactStr>)};
+constexpr Opcode contains_forms[] = {dict_form, set_form, in_str_form};
+constexpr Opcode contains_constant_forms[] = {in_constant_str_form};
+constexpr Opcode tuple_forms[] = {form<compare_two_tuples>("COMPARE_TUPLES")};
 
 constexpr Forms comparison_forms[] = {
     {"numbers", "COMPARE", number_forms},  {"numbers", "COMPARE_CONST", number_constant_forms},
     {"strings", "COMPARE", str_forms},     {"strings", "COMPARE_CONST", str_constant_forms},
-    {"items", "CONTAINS", contains_forms},
+    {"items", "CONTAINS", contains_forms}, {"items", "CONTAINS_CONST", contains_constant_forms},
+    {"items", "COMPARE", tuple_forms},
 };
 
 constexpr Fusion comparison_fusions[] = {
@@ -120,6 +142,7 @@ constexpr Fusion comparison_fusions[] = {
     EQUALITIES(WITH_JUMPS, strs, Const<ExactStr>),
     WITH_JUMPS(op_is),
     WITH_JUMPS(op_contains_const),
+    WITH_JUMPS(in_constant_str_form),
     WITH_JUMPS(dict_form),
     WITH_JUMPS(set_form),
 };

@@ -58,6 +58,17 @@ inline constexpr auto op_return = opcode<return_value<Owned>>("RETURN", "value",
 inline constexpr auto op_return_const =
     opcode<return_value<Constant>>("RETURN_CONST", "constant", "Returns a constant.", EndsFlow | Returns);
 
+PYCORE_INLINE Step get_iter(Thread& thread, Movable iterable) {
+    if (iterable.is_exact<RangeIterator>())
+        return iterable.take();
+    if (iterable.is_exact<List>())
+        return make<ListIterator>(thread, iterable.take().cast<List>());
+    if (iterable.is_exact<Tuple>())
+        return make<TupleIterator>(thread, iterable.take().cast<Tuple>());
+    return get_iterator(thread, iterable.take());
+}
+inline constexpr auto op_get_iter = opcode<get_iter>("GET_ITER", "iterable", "Gives an iterator.", GivesIterator);
+
 // The suffix that says which of two operands is a constant.
 template <class T>
 inline constexpr bool is_constant = Operand<T>::kind == OperandKind::Constant;

@@ -12,6 +12,7 @@ public:
     PYCORE_INLINE explicit Gathered(Sources sources) {
         if (sources.count > inline_capacity) [[unlikely]]
             values_ = new Value[sources.count];
+#pragma clang loop vectorize(disable) interleave(disable)
         for (size_t position = 0; position < sources.count; ++position)
             values_[position] = sources[position];
     }

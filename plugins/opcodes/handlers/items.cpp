@@ -34,6 +34,23 @@ PYCORE_INLINE Step get_from_dict(Thread& thread, Dict& dict, Key key) {
     return thread.raise_with(Exc::KeyError, key);
 }
 
+// Such as a defaultdict or a Counter, which keep dict's own slots.
+template <auto Which>
+bool acts_as_dict(Thread& thread, Value container) {
+    return container.is<Dict>() && container.object().shape->type->slots.*Which == thread.type(Kind::Dict).slots.*Which;
+}
+PYCORE_INLINE Step get_from_subclass(Thread& thread, Value dict, Value key) {
+    if (!acts_as_dict<&Slots::get_item>(thread, dict)) [[unlikely]]
+        return Step::miss();
+    return thread.type(Kind::Dict).slots.get_item(thread, dict, key);
+}
+PYCORE_INLINE Effect set_in_subclass(Thread& thread, Movable value, Value dict, Value key) {
+    if (!acts_as_dict<&Slots::set_item>(thread, dict)) [[unlikely]]
+        return Effect::miss();
+    return dict.as<Dict>().set(thread, key, value.take());
+}
+bool sets_as_dict(Thread& thread, Value, Value dict) { return acts_as_dict<&Slots::set_item>(thread, dict); }
+
 Effect set_item_op(Thread& thread, Value value, Value container, Value key) {
     return resolve_set_item(thread, container, key, value);
 }
@@ -123,6 +140,7 @@ constexpr Opcode get_forms[] = {
     tuple_item_form<>,
     form<get_character<SmallInt>>("GET_ITEM_STR"),
     form<get_from_dict<Value>>("GET_ITEM_DICT"),
+    form<get_from_subclass, acts_as_dict<&Slots::get_item>>("GET_ITEM_DICT_SUBCLASS"),
     form<get_byte<Bytes>>("GET_ITEM_BYTES"),
     form<get_byte<ByteArray>>("GET_ITEM_BYTEARRAY"),
 };
@@ -133,6 +151,7 @@ constexpr Opcode get_constant_forms[] = {
     form<get_from_dict<Constant>>("GET_ITEM_DICT_RK"),
 };
 constexpr Opcode set_forms[] = {set_list_item_form, form<set_in_dict>("SET_ITEM_DICT"),
+                                form<set_in_subclass, sets_as_dict>("SET_ITEM_DICT_SUBCLASS"),
                                 form<set_byte>("SET_ITEM_BYTEARRAY")};
 constexpr Opcode unpack_forms[] = {form<unpack_tuple, is_fitting_tuple>("UNPACK_TUPLE"),
                                    form<unpack_list, is_fitting_list>("UNPACK_LIST")};

@@ -4,14 +4,6 @@
 namespace pycore::handlers {
 namespace {
 
-PYCORE_INLINE Step get_iter(Thread& thread, Value iterable) {
-    if (iterable.is_exact<List>())
-        return make<ListIterator>(thread, iterable.as<List>());
-    if (iterable.is_exact<Tuple>())
-        return make<TupleIterator>(thread, iterable.as<Tuple>());
-    return get_iterator(thread, iterable);
-}
-
 PYCORE_INLINE Step end_loop(Slot iterator) {
     iterator.place = Owned{};
     return Step::jump();
@@ -111,7 +103,7 @@ constexpr auto op_unpack_pair =
     opcode<unpack_pair>("UNPACK_PAIR", "first, second, targets", "Stores the two halves of what FOR_PAIR gave.");
 
 constexpr Opcode loop_opcodes[] = {
-    opcode<get_iter>("GET_ITER", "iterable", "Gives an iterator.", GivesIterator),
+    op_get_iter,
     opcode<for_iter>("FOR_ITER", "iterator, target", "Gives the next item, or releases the iterator and jumps."),
     op_for_pair,
     op_unpack_pair,

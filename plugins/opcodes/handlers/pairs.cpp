@@ -23,6 +23,10 @@ constexpr Fusion pairs[] = {
     fuse(field_form, op_return),
     fuse(new_field_form, new_field_form),
     fuse(list_item_form<>, list_item_form<>),
+    fuse(op_load_const, set_list_item_form),
+    fuse(op_load_const, store_field_form),
+    fuse(op_load_const, new_field_form),
+    fuse(new_field_form, op_return_const),
     fuse(op_move, op_move),
     fuse(op_load_const, op_load_const),
 };

@@ -7,7 +7,6 @@
 #include "emitter.h"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "bound_locals.h"
 #include "encoding.h"
@@ -71,14 +70,13 @@ class Emitter {
 public:
     Emitter(Thread& thread, const ir::Unit& unit, std::span<const Ref<Code>> children)
         : thread_{thread}, unit_{unit}, children_{children}, table_{opcodes(thread)},
-          translations_{thread.state<Translations>()}, constants_{thread},
+          translations_{thread.state<Translations>()}, writer_{thread, unit},
           first_temporary_{static_cast<uint32_t>(unit.locals.size() + ((unit.header.code_flags & Optimized) == 0))} {}
 
     Result<Ref<Code>> run() {
         if (translations_.move < 0)
             translations_.fill(thread_);
-        if (unit_.docstring)
-            TRY(constants_.add(unit_.docstring));
+
         std::vector<int> depths = TRY(ir::entry_depths(thread_, unit_));
         std::vector<LocalSet> bound = find_bound_locals(unit_);
         for (block_ = 0; static_cast<size_t>(block_) < unit_.blocks.size(); ++block_) {
@@ -88,25 +86,10 @@ public:
                 TRY(emit_block(depths[block_]));
             }
         }
-        return finish();
+        return writer_.finish(encode(thread_, listing_, unit_, writer_), uses_.size());
     }
 
 private:
-    Result<Ref<Code>> finish() {
-        CodeParts parts = unit_.header;
-        parts.temporary_count = uses_.size();
-        parts.constants = TRY(constants_.finish());
-        parts.names = TRY(Tuple::from(thread_, names_));
-        parts.local_names = TRY(Tuple::with_length(thread_, static_cast<Index>(unit_.locals.size())));
-        parts.local_kinds = TRY(Bytes::uninitialized(thread_, static_cast<Index>(unit_.locals.size())));
-        for (size_t slot = 0; slot < unit_.locals.size(); ++slot) {
-            parts.local_names->items()[slot] = unit_.locals[slot].name;
-            parts.local_kinds->data()[slot] = static_cast<char>(unit_.locals[slot].kind);
-        }
-        TRY(encode(thread_, listing_, unit_, parts));
-        return Code::create(thread_, std::move(parts));
-    }
-
     Result<void> emit_block(size_t depth) {
         while (!stack_.empty())
             pop();
@@ -156,7 +139,7 @@ private:
         case Op::Nop:
             return {};
         case Op::LoadConst:
-            push({Place::Constant, TRY(constants_.add(instruction.value))});
+            push({Place::Constant, TRY(writer_.constant(instruction.value))});
             return {};
         case Op::LoadLocal:
             if (!bound_.has(a))
@@ -355,10 +338,10 @@ private:
                 operands.insert(operands.end(), source, sources_.end());
                 break;
             case OperandKind::Constant:
-                operands.push_back(is_popped_constant(kind) ? *source++ : TRY(constants_.add(request.value)));
+                operands.push_back(is_popped_constant(kind) ? *source++ : TRY(writer_.constant(request.value)));
                 break;
             case OperandKind::Name:
-                operands.push_back(name_number(request.value));
+                operands.push_back(writer_.name(request.value));
                 break;
             case OperandKind::Slot:
                 operands.push_back(slot++);
@@ -498,21 +481,13 @@ private:
     Entry peek(size_t depth) const { return stack_[stack_.size() - depth]; }
 
     int number_of(std::string_view name) const { return opcode_number(thread_, name); }
-    uint32_t name_number(Value name) {
-        auto [found, is_new] = name_numbers_.try_emplace(name.bits(), names_.size());
-        if (is_new)
-            names_.push_back(name);
-        return found->second;
-    }
 
     Thread& thread_;
     const ir::Unit& unit_;
     std::span<const Ref<Code>> children_;
     std::span<const Opcode* const> table_;
     Translations& translations_;
-    ir::ConstantPool constants_;
-    std::vector<Value> names_;
-    std::unordered_map<uint64_t, uint32_t> name_numbers_;
+    CodeWriter writer_;
     Listing listing_;
     uint32_t first_temporary_;
 

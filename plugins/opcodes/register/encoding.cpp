@@ -41,7 +41,7 @@ private:
 
 }  // namespace
 
-Result<void> encode(Thread& thread, const Listing& listing, const ir::Unit& unit, CodeParts& parts) {
+std::string encode(Thread& thread, const Listing& listing, const ir::Unit& unit, CodeWriter& writer) {
     std::span<const Opcode* const> table = opcodes(thread);
     std::vector<uint16_t> units;
     units.reserve(listing.instructions.size() * 2 + listing.operands.size());
@@ -74,26 +74,13 @@ Result<void> encode(Thread& thread, const Listing& listing, const ir::Unit& unit
     for (auto [position, block] : jumps)
         write_wide(&units[position], offsets[listing.block_starts[block]]);
 
-    std::vector<PositionRun> runs;
-    std::vector<HandlerRange> handlers;
     for (size_t index = 0; index < listing.instructions.size(); ++index) {
         const Instruction& instruction = listing.instructions[index];
-        if (runs.empty() || runs.back().span != instruction.span)
-            runs.push_back({offsets[index], 0, instruction.span});
-        runs.back().end = offsets[index + 1];
-
         const ir::Block& block = unit.blocks[instruction.block];
-        if (block.handler == ir::no_block)
-            continue;
-        uint32_t target = offsets[listing.block_starts[block.handler]];
-        if (handlers.empty() || handlers.back().end != offsets[index] || handlers.back().target != target)
-            handlers.push_back({offsets[index], 0, target, block.handler_depth});
-        handlers.back().end = offsets[index + 1];
+        uint32_t handler = block.handler == ir::no_block ? 0 : offsets[listing.block_starts[block.handler]];
+        writer.place(offsets[index], offsets[index + 1], instruction.span, block, handler);
     }
-    parts.instructions = TRY(Bytes::from(thread, {reinterpret_cast<const char*>(units.data()), offsets.back()}));
-    parts.positions = TRY(encode_positions(thread, runs, parts.first_line));
-    parts.handlers = TRY(encode_handlers(thread, handlers));
-    return {};
+    return {reinterpret_cast<const char*>(units.data()), offsets.back()};
 }
 
 Result<void> decode(Thread& thread, const Code& code, DecodedCode& decoded) {

@@ -2,6 +2,7 @@
 // An operand below 0x8000 takes one unit. Any other, and every jump target, takes two: 0x8000 | high bits, low bits.
 #pragma once
 
+#include "pycore/code_writer.h"
 #include "pycore/opcode.h"
 
 namespace pycore::register_set {
@@ -20,8 +21,8 @@ struct Listing {
     std::vector<uint32_t> block_starts;  // Positions in `instructions`.
 };
 
-// Fills in the instructions, positions and handlers of `parts`.
-Result<void> encode(Thread& thread, const Listing& listing, const ir::Unit& unit, CodeParts& parts);
+// Gives the stored bytes, and tells the writer where each came from.
+std::string encode(Thread& thread, const Listing& listing, const ir::Unit& unit, CodeWriter& writer);
 Result<void> decode(Thread& thread, const Code& code, DecodedCode& decoded);
 
 }  // namespace pycore::register_set
