@@ -89,3 +89,4 @@ show(
     lambda: Point.x.__doc__,
 )
 show(lambda: setattr(Point(1, 2), "x", 0), lambda: Point.x.__get__([]), lambda: Point.y.__get__((1,)))
+show(lambda: dict.__new__(OrderedDict))

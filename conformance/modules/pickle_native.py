@@ -54,7 +54,8 @@ for protocol in range(6):
     reader = io.BufferedReader(io.BytesIO(file.getvalue() + b"rest"))
     print(file.tell(), load(reader) == large, load(reader), reader.read())
 
-for damaged in (b"", b"K", b".", b"(.", b"t", b"\xff", b"\x80\x09", b"h\x01", b"K\x01K\x02R", b"cbuiltins\nabsent\n", b"P1\n", b"\x97"):
+for damaged in (b"", b"K", b".", b"(.", b"t", b"\xff", b"\x80\x09", b"h\x01", b"K\x01K\x02R", b"cbuiltins\nabsent\n", b"P1\n", b"\x97",
+                b"\x8c\0\x8c\1x\x93."):
     show(lambda: loads(damaged))
 show(
     lambda: loads(b"S'a\\x41'\n."),

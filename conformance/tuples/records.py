@@ -47,3 +47,4 @@ show(
     lambda: posix.stat_result.n_unnamed_fields,
     lambda: posix.terminal_size([1]),
 )
+show(lambda: setattr(epoch, "tm_zone", ""), lambda: delattr(epoch, "tm_year"))

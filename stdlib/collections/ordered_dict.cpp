@@ -255,7 +255,6 @@ Result<Owned> ordered_or_in_place(Thread& thread, Value self, Value other) {
 
 constexpr const char* update_doc = "Adds the items of a mapping or of pairs, then the keywords.";
 constexpr MethodDef methods[] = {
-    method<"__new__(cls, /, *args, **kwargs)", new_empty<OrderedDict>>("Makes an empty OrderedDict."),
     method<"__init__(self, /, *args, **kwargs)", ordered_init>(update_doc),
     method<"__reduce__(self, /)", ordered_reduce>(reduce_doc),
     method<"__reversed__(self, /)", iterate_keys<true>>(reversed_doc),
@@ -286,7 +285,6 @@ void ordered_slots(Slots& slots) {
 constinit const TypeSpec OrderedDict::spec{
     .name = "collections.OrderedDict",
     .doc = "A dict whose order can be changed, and counts when two are compared.",
-    .layout = &layout_of<OrderedDict>,
     .base = base_type<Kind::Dict>,
     .flags = Subclassable | HasDict | WeaklyReferenceable,
     .methods = methods,

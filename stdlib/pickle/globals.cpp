@@ -62,6 +62,8 @@ Result<Owned> follow_path(Thread& thread, Value root, const List& path) {
 Result<Owned> import_named(Thread& thread, Value name) {
     if (!name.is<Str>())
         return thread.raise(Exc::TypeError, "module name must be a string");
+    if (name.as<Str>().size == 0)
+        return thread.raise(Exc::ValueError, "Empty module name");
     Value loaded = loaded_modules(thread).get_name(name.as<Str>());
     // A name with surrogates has no UTF-8 form to import by, but may be loaded.
     Result<std::string> text = to_utf8(thread, name.as<Str>(), "surrogateescape");

@@ -1,6 +1,9 @@
 #include "loader.h"
 
+#include <algorithm>
 #include <bit>
+
+#include "pycore/hex.h"
 
 namespace pycore::pickle {
 namespace {
@@ -8,8 +11,7 @@ namespace {
 std::string quoted_byte(uint8_t byte) {
     if (byte >= ' ' && byte <= '~' && byte != '\'' && byte != '\\')
         return {'\'', static_cast<char>(byte), '\''};
-    constexpr const char* digits = "0123456789abcdef";
-    return {'\'', '\\', 'x', digits[byte >> 4], digits[byte & 15], '\''};
+    return {'\'', '\\', 'x', hex_digits[byte >> 4], hex_digits[byte & 15], '\''};
 }
 
 }  // namespace

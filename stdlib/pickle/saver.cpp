@@ -1,6 +1,10 @@
 #include "saver.h"
 
+#include <algorithm>
 #include <bit>
+#include <utility>
+
+#include "pycore/hex.h"
 
 namespace pycore::pickle {
 namespace {
@@ -18,7 +22,7 @@ Result<void> escape_text(BytesBuilder& line, const Str& text) {
         }
         TRY(line.append(code < 0x10000 ? "\\u" : "\\U"));
         for (int shift = code < 0x10000 ? 12 : 28; shift >= 0; shift -= 4)
-            TRY(line.append("0123456789abcdef"[code >> shift & 15]));
+            TRY(line.append(hex_digits[code >> shift & 15]));
     }
     return {};
 }

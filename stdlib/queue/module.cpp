@@ -1,11 +1,11 @@
 // The _queue module. The interpreter's lock guards the items; the semaphore only wakes threads that wait for one.
 #include <semaphore.h>
 
+#include <algorithm>
 #include <cerrno>
-#include <cmath>
-#include <ctime>
 
 #include "pycore/api.h"
+#include "pycore/clock.h"
 #include "pycore/constructors.h"
 #include "pycore/ring.h"
 #include "pycore/threading.h"
@@ -49,21 +49,11 @@ Result<void> put_nowait(Thread& thread, SimpleQueue& self, Value item) {
 Result<void> put(Thread& thread, SimpleQueue& self, Value item, bool, Value) { return put_nowait(thread, self, item); }
 
 Result<timespec> deadline_after(Thread& thread, Value timeout) {
-    constexpr int64_t nanoseconds_per_second = 1'000'000'000;
-    double seconds = TRY(to_double(thread, timeout));
-    if (std::isnan(seconds))
-        return thread.raise(Exc::ValueError, "Invalid value NaN (not a number)");
-    if (seconds < 0)
+    int64_t duration = TRY(timeout_nanoseconds(thread, timeout));
+    if (duration < 0)
         return thread.raise(Exc::ValueError, "'timeout' must be a non-negative number");
-    if (seconds * nanoseconds_per_second >= 0x1p63)
-        return thread.raise(Exc::OverflowError, "timeout value is too large");
-    timespec now{};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    double whole = 0;
-    int64_t nanoseconds =
-        now.tv_nsec + static_cast<int64_t>(std::ceil(std::modf(seconds, &whole) * nanoseconds_per_second));
-    return timespec{now.tv_sec + static_cast<time_t>(whole) + nanoseconds / nanoseconds_per_second,
-                    nanoseconds % nanoseconds_per_second};
+    int64_t now = read_clock(CLOCK_MONOTONIC);
+    return timespec_of(now + std::min(duration, INT64_MAX - now));
 }
 
 // Gives false once the deadline has passed. Waking does not mean that an item is still there.

@@ -42,6 +42,10 @@ Result<Owned> get_field(Thread&, Value self) {
     return self.as<Record>().items()[Position];
 }
 
+Result<void> refuse_write(Thread& thread, Value, Value) {
+    return thread.raise(Exc::AttributeError, "readonly attribute");
+}
+
 constexpr auto field_getters = []<size_t... Positions>(std::index_sequence<Positions...>) {
     return std::array{get_field<Positions>...};
 }(std::make_index_sequence<most_fields>{});
@@ -160,7 +164,7 @@ Result<Ref<Type>> make_record_type(Thread& thread, const char* name, const char*
     spec.visible = visible;
     for (size_t at = 0; at < fields.size(); ++at) {
         if (fields[at])
-            spec.named_fields.push_back({fields[at], nullptr, field_getters[at], nullptr});
+            spec.named_fields.push_back({fields[at], nullptr, field_getters[at], refuse_write});
     }
     spec.name = name;
     spec.doc = doc;
