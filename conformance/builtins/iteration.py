@@ -35,3 +35,4 @@ for start in ("", b"", bytearray()):
 attempt(sum, [1, "a"])
 attempt(aiter, [])
 attempt(anext, [])
+attempt(eval, "items.__reduce__()", {"__builtins__": {}, "items": iter([])})

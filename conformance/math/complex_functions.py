@@ -11,3 +11,4 @@ for name in "acos acosh asin asinh atan atanh cos cosh exp log log10 sin sinh sq
             print(name, point, error)
 print(cmath.polar(3 + 4j), cmath.rect(2, 0), cmath.rect(inf, 1), cmath.log(8, 2), cmath.infj, cmath.nanj)
 print(cmath.isclose(1j, 1j + 1e-10), cmath.isinf(cmath.infj), cmath.isnan(1), cmath.isfinite(nan))
+print(cmath.exp(-745 + 0.7j), cmath.acosh(cmath.nanj), cmath.tanh(cmath.nanj), cmath.tan(nan))

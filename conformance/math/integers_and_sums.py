@@ -33,3 +33,4 @@ for _ in range(150):
     xs = [(draw() / 2**63 - 1) * 10.0 ** (draw() % 13 - 6) for _ in range(2 + draw() % 9)]
     root = 1 + (draw() >> draw() % 40 + 20)
     print(math.fsum(xs), math.hypot(*xs), math.sumprod(xs, xs[::-1]), math.isqrt(root * root - 1), math.isqrt(root * root))
+print(math.sumprod((2**31, -5, 2**40), (2**61, 1.5, 1.5)))

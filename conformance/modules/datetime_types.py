@@ -37,3 +37,4 @@ for _ in range(100):
     seed = (seed * 6364136223846793005 + 1442695040888963407) % 2**64
     moment = datetime.min + timedelta(microseconds=seed % (3 * 10**17))
     print(moment, moment.toordinal(), tuple(moment.isocalendar()), (moment - datetime(2000, 1, 1)) / (seed % 97 + 0.5))
+print(date(b"19\x01-").year)

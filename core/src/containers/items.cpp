@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "pycore/frame.h"
 #include "pycore/module.h"
 #include "pycore/native.h"
 
@@ -98,7 +99,8 @@ Result<SliceIndex> SliceIndex::from_argument(Thread& thread, Value value, Parame
 }
 
 Result<Owned> find_builtin(Thread& thread, Str& name) {
-    Value found = TRY(builtins_namespace(thread).get(thread, name));
+    Owned found =
+        TRY(find_item(thread, thread.frame ? thread.frame->builtins() : Value{builtins_namespace(thread)}, name));
     if (!found)
         return thread.raise_with(Exc::AttributeError, name);
     return found;

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "execution.h"
+#include "pycore/interpreter.h"
 #include "pycore/ir_edit.h"
 #include "pycore/items.h"
 #include "pycore/opcode_set.h"
@@ -164,7 +165,10 @@ std::vector<PositionRun> runs_within(const Code& code) {
 // Lib indexes this by f_lasti // 2, so there is an item for every two bytes.
 Result<Owned> code_positions(Thread& thread, Code& self) {
     Ref<List> positions = make<List>(thread);
-    for (const auto& [start, end, span] : runs_within(self)) {
+    bool hides_columns = thread.interpreter.options().extra("no_debug_ranges").has_value();
+    for (auto [start, end, span] : runs_within(self)) {
+        if (hides_columns)
+            span = {span.line, -1, span.line, -1};
         Ref<Tuple> position = Tuple::of(
             thread, {or_none(span.line), or_none(span.end_line), or_none(span.column), or_none(span.end_column)});
         while (2 * positions->length() < end)
