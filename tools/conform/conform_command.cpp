@@ -3,6 +3,7 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_split.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -26,6 +27,8 @@ struct Settings {
     bool matrix = false;
     int jobs = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
     int level = INT_MAX;
+    int random_count = 0;
+    int first_seed = 0;
     int shard = 1;
     int shard_count = 1;
     double time_limit = 60;
@@ -59,6 +62,9 @@ std::vector<Option> declare_options(Settings& settings) {
         text_option("python", "CMD", "the CPython for those two (default: from PATH or pyenv)", settings.python),
         text_option("interpreter", "CMD", "grade another Python in place of pycore", settings.interpreter),
         text_option("expect", "NAME", "prefer PROGRAM.NAME.golden (default: the --variant)", settings.expectation),
+        count_option("random", "compare that many random programs with CPython, and shrink a failure", 1,
+                     settings.random_count),
+        count_option("seed", "the first of them (default: 0)", 0, settings.first_seed),
         switch_option("matrix", "print a table of features against variants", settings.matrix),
         list_option("column", "OPTIONS", "a variant for the matrix, as options of run (repeatable)", settings.columns),
     };
@@ -72,7 +78,7 @@ absl::Status check_combination(const Settings& settings) {
         return absl::InvalidArgumentError("--record cannot be combined with --check-goldens or --matrix");
     if (settings.uses_cpython() && (chooses_variant || !settings.interpreter.empty()))
         return absl::InvalidArgumentError("goldens come from CPython; for a variant's own, use --record --expect NAME");
-    if (!settings.uses_cpython() && !settings.python.empty())
+    if (!settings.uses_cpython() && settings.random_count == 0 && !settings.python.empty())
         return absl::InvalidArgumentError("--python is for CPython's goldens; to grade a Python, use --interpreter");
     if (!settings.interpreter.empty() && chooses_variant)
         return absl::InvalidArgumentError("variant options and --matrix do not apply to --interpreter");
@@ -123,6 +129,16 @@ absl::StatusOr<std::vector<Program>> select_programs(const Settings& settings, c
             programs.push_back(*std::move(program));
     }
     return programs;
+}
+
+// Returns only if it fails.
+absl::Status become(Command command) {
+    std::vector<char*> argv;
+    for (std::string& word : command)
+        argv.push_back(word.data());
+    argv.push_back(nullptr);
+    execvp(argv[0], argv.data());
+    return absl::ErrnoToStatus(errno, "cannot run " + command[0]);
 }
 
 // Keyed by matrix column and dialect.
@@ -176,6 +192,23 @@ void run_trials(const Settings& settings, std::vector<Trial>& trials) {
     show_progress("");
 }
 
+// CPython runs the generator as well as judging, so this process becomes it.
+absl::Status compare_random_programs(const Settings& settings) {
+    absl::StatusOr<Command> cpython = find_cpython("3.13", settings.python);
+    if (!cpython.ok())
+        return cpython.status();
+    Command words = concatenate(*cpython, {"-B", random_programs_folder() / "compare.py",
+                                           std::to_string(settings.random_count), std::to_string(settings.first_seed)});
+    for (const std::string& column : settings.columns) {
+        absl::StatusOr<Command> command = choose_command(settings, column, "");
+        if (!command.ok())
+            return command.status();
+        words.push_back(std::to_string(command->size()));
+        words = concatenate(words, *command);
+    }
+    return become(words);
+}
+
 absl::StatusOr<int> conform(const Command& arguments) {
     Settings settings;
     std::vector<Option> options = declare_options(settings);
@@ -196,6 +229,9 @@ absl::StatusOr<int> conform(const Command& arguments) {
         settings.columns = settings.matrix ? bundled_variants() : std::vector<std::string>{""};
     if (absl::Status fits = check_combination(settings); !fits.ok())
         return fits;
+
+    if (settings.random_count > 0)
+        return compare_random_programs(settings);
 
     absl::StatusOr<std::vector<Program>> programs = select_programs(settings, *paths);
     if (!programs.ok())

@@ -23,6 +23,8 @@ configure_file(input: 'pycore.pc.in', output: 'pycore-uninstalled.pc', configura
 install_subdir('../../core/include/pycore', install_dir: 'include')
 install_subdir('../new_plugin/templates', install_dir: 'share/pycore')
 install_subdir('../../plugins/opcodes', install_dir: 'share/pycore', exclude_directories: 'register')
+install_subdir('../conform/random', install_dir: 'share/pycore')
 install_subdir('../../conformance', install_dir: 'share/pycore')
 install_subdir('../bench/programs', install_dir: 'share/pycore/benchmarks', strip_directory: true)
 install_subdir('../../docs', install_dir: 'share/doc/pycore', strip_directory: true)
+install_data('pycore.bash', install_dir: 'share/bash-completion/completions', rename: 'pycore')

@@ -33,6 +33,7 @@ fs::path pkg_config_folder() {
 fs::path template_folder() { return data_folder("templates", "tools/new_plugin/templates"); }
 fs::path opcode_sources_folder() { return data_folder("opcodes", "plugins/opcodes"); }
 fs::path conformance_folder() { return data_folder("conformance", "conformance"); }
+fs::path random_programs_folder() { return data_folder("random", "tools/conform/random"); }
 fs::path benchmark_folder() { return data_folder("benchmarks", "tools/bench/programs"); }
 
 }  // namespace pycore::tools

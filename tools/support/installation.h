@@ -14,5 +14,6 @@ std::filesystem::path opcode_sources_folder();
 std::filesystem::path pkg_config_folder();
 std::filesystem::path conformance_folder();
 std::filesystem::path benchmark_folder();
+std::filesystem::path random_programs_folder();
 
 }  // namespace pycore::tools
