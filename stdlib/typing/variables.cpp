@@ -142,6 +142,11 @@ void set_variable_slots(Slots& slots) {
     slots.set_both(BinaryOp::Or, substitute<"_make_union">);
 }
 
+// One that syntax made has no __module__ of its own.
+Result<void> define_module(Thread& thread, Type& type) {
+    return type.define(thread, "__module__", intern(thread, "typing"));
+}
+
 Result<Owned> unpacked(Thread& thread, Value variadic) {
     return get_item(thread, TRY(import_attr(thread, "typing", "Unpack")), variadic);
 }
@@ -313,8 +318,10 @@ Result<Ref<Tuple>> with_variadics_unpacked(Thread& thread, const Tuple& paramete
 }
 
 Result<void> add_type_variables(Thread& thread, Module& module) {
-    for (const TypeSpec* spec : {&type_var_spec, &param_spec_spec, &type_var_tuple_spec, &args_spec, &kwargs_spec})
+    for (const TypeSpec* spec : {&type_var_spec, &param_spec_spec, &type_var_tuple_spec, &args_spec, &kwargs_spec}) {
+        TRY(define_module(thread, thread.type(*spec)));
         TRY(module.add_type(thread, thread.type(*spec)));
+    }
     return add_functions(thread, module, declarations);
 }
 

@@ -16,7 +16,7 @@ Result<void> check_catchable(Thread& thread, Value classes) {
     for (Value candidate : each) {
         if (TRY(is_subclass(thread, candidate, thread.type(Exc::BaseExceptionGroup))))
             return thread.raise(Exc::TypeError,
-                                "catching ExceptionGroups with except* is not allowed. Use except instead.");
+                                "catching ExceptionGroup with except* is not allowed. Use except instead.");
     }
     return {};
 }

@@ -278,6 +278,8 @@ Step delegate_step(Thread& thread, Frame& frame, uint16_t iterator_register, uin
     Resumed resumed = TRY(send_to(thread, iterator, sent));
     sent = Owned{};
     if (resumed.finished) {
+        if (is_observed(thread))
+            TRY(observe_exhaustion(thread, frame, resumed.value));
         frame.registers()[iterator_register] = Owned{};
         return std::move(resumed.value);
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "pycore/core_intrinsics.h"
 #include "pycore/exception.h"
 #include "pycore/generator.h"
 #include "vm/linked_code.h"
@@ -53,6 +54,13 @@ private:
         }
     }
 
+    bool gives_iterator(const Opcode& opcode, size_t index) const {
+        if (opcode.name.view() != "INTRINSIC")
+            return opcode.traits & GivesIterator;
+        uint32_t number = decoded_.operands[decoded_.instructions[index].first_operand + 1];
+        return number == static_cast<uint32_t>(CoreIntrinsic::AsyncIterator);
+    }
+
     void visit(size_t index) {
         Temporaries state = states_[index].value_or(Temporaries{});
         const Opcode& opcode = *table_[decoded_.instructions[index].opcode];
@@ -99,7 +107,7 @@ private:
                 place(slots[0]) = kept;
         }
         for (uint32_t output : outputs) {
-            place(output) = opcode.traits & GivesIterator               ? Content::Iterator
+            place(output) = gives_iterator(opcode, index)               ? Content::Iterator
                             : opcode.traits & (Copies | StartsHandling) ? first_source
                                                                         : Content::Object;
         }

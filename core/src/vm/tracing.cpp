@@ -190,6 +190,16 @@ Result<void> observe_return(Thread& thread, Frame& frame, Value result) {
     return profile(thread, object, thread.name<"return">(), kept);
 }
 
+Result<void> observe_exhaustion(Thread& thread, Frame& frame, Value result) {
+    FrameObject& object = FrameObject::of(thread, frame);
+    if (!object.trace_function)
+        return {};
+    Type& stop = thread.type(Exc::StopIteration);
+    Owned exception = TRY(result.is_none() ? call(thread, stop) : call(thread, stop, result));
+    Ref<Tuple> details = Tuple::of(thread, {stop, exception, None});
+    return trace(thread, object, object.trace_function, thread.name<"exception">(), details);
+}
+
 void observe_exception(Thread& thread, Frame& frame) {
     observe_with_exception(thread, [&](Exception& exception) -> Result<void> {
         TRY(tell(thread, &Observer::on_exception, frame, exception));

@@ -21,6 +21,8 @@ TraceEvent current_trace_event();
 Result<void> observe_instruction(Thread& thread, Frame& frame);
 Result<void> observe_call(Thread& thread, Frame& frame);
 Result<void> observe_return(Thread& thread, Frame& frame, Value result);
+// Trace functions see the StopIteration that ends a delegation, though none is raised.
+Result<void> observe_exhaustion(Thread& thread, Frame& frame, Value result);
 // With an exception pending, which one from the observer replaces.
 void observe_exception(Thread& thread, Frame& frame);
 void observe_unwinding(Thread& thread, Frame& frame);

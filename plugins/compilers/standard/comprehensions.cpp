@@ -98,9 +98,15 @@ Result<void> Lowering::comprehension_loop(const ComprehensionSyntax& syntax, siz
 // Its variables are unbound afterwards, however it ends, as if it had had a frame of its own.
 Result<void> Lowering::inlined_comprehension(const ComprehensionSyntax& syntax, Scope& scope) {
     Span span = syntax.node.span;
+    // CPython makes the container after the iterator, which only line events can show.
+    bool container_first = syntax.clauses[0]->iter->span.line == span.line;
+    if (container_first)
+        emit_empty_container(code_, syntax.node);
     TRY(iterator_of(*syntax.clauses[0]));
-    emit_empty_container(code_, syntax.node);
-    code_.emit(span, Op::Swap, 2);
+    if (!container_first) {
+        emit_empty_container(code_, syntax.node);
+        code_.emit(span, Op::Swap, 2);
+    }
     std::vector<uint32_t> slots = open_hidden_locals(span, scope);
     auto unbind_all = [&](Span where) {
         for (uint32_t slot : slots)

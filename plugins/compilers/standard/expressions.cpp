@@ -142,6 +142,8 @@ Result<void> Lowering::jump_if(const ast::Expr& test, bool outcome, Label target
         TRY(jump_if(*choice->orelse, outcome, target));
         code_.bind(end);
     } else if (auto* links = test.as_if<ast::Compare>(); links && links->ops.size() > 1) {
+        if (can_reread_operands(*links))
+            return jump_if_all_hold(*links, outcome, target);
         Label broken = TRY(comparison_links(*links, Op::JumpIfFalse));
         Label end = code_.new_label();
         code_.jump(test.span, jump, target);
@@ -155,6 +157,33 @@ Result<void> Lowering::jump_if(const ast::Expr& test, bool outcome, Label target
         TRY(expression(test));
         code_.jump(test.span, jump, target);
     }
+    return {};
+}
+
+// Whether each inner operand is a constant or a local that the operand after it cannot rebind.
+bool Lowering::can_reread_operands(const ast::Compare& chain) {
+    for (size_t link = 0; link + 1 < chain.comparators.size(); ++link) {
+        auto* name = chain.comparators[link]->as_if<ast::Name>();
+        bool is_local = name && locate(mangle(*name->id)).place == Variable::Place::Local;
+        if (!chain.comparators[link]->is<ast::Constant>() && !(is_local && only_reads(*chain.comparators[link + 1])))
+            return false;
+    }
+    return chain.span.line == chain.span.end_line;
+}
+
+// `0 <= x < n` as `0 <= x and x < n`, which keeps nothing on the stack between the two.
+Result<void> Lowering::jump_if_all_hold(const ast::Compare& chain, bool outcome, Label target) {
+    TRY(warn_of_identity_test(thread_, scopes_.tree, chain));
+    Label end = code_.new_label();
+    for (size_t link = 0; link < chain.ops.size(); ++link) {
+        TRY(expression(link == 0 ? *chain.left : *chain.comparators[link - 1]));
+        TRY(expression(*chain.comparators[link]));
+        compare(chain.span, chain.ops[link]);
+        bool jumps_if_true = outcome && link + 1 == chain.ops.size();
+        code_.jump(chain.span, jumps_if_true ? Op::JumpIfTrue : Op::JumpIfFalse,
+                   outcome == jumps_if_true ? target : end);
+    }
+    code_.bind(end);
     return {};
 }
 

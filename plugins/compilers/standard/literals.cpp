@@ -11,19 +11,23 @@ namespace {
 
 using ast::NodeKind;
 
-constexpr int max_constant_depth = 100;
+constexpr int max_simple_depth = 100;
 
 bool is_number(Value value) { return is_int(value) || is_float(value) || value.is<Complex>(); }
 
-bool is_constant_within(const ast::Expr& node, int depth) {
-    auto is_constant = [&](const ast::Expr* part) { return depth > 0 && is_constant_within(*part, depth - 1); };
+bool is_simple(const ast::Expr& node, bool may_read, int depth = max_simple_depth) {
+    auto is_simple_part = [&](const ast::Expr* part) { return depth > 0 && is_simple(*part, may_read, depth - 1); };
     if (auto* operation = node.as_if<ast::UnaryOp>())
-        return is_constant(operation->operand);
+        return is_simple_part(operation->operand);
     if (auto* operation = node.as_if<ast::BinOp>())
-        return is_constant(operation->left) && is_constant(operation->right);
+        return is_simple_part(operation->left) && is_simple_part(operation->right);
     if (auto* tuple = node.as_if<ast::Tuple>())
-        return std::ranges::all_of(tuple->elts, is_constant);
-    return node.is<ast::Constant>();
+        return std::ranges::all_of(tuple->elts, is_simple_part);
+    if (auto* member = node.as_if<ast::Attribute>())
+        return may_read && is_simple_part(member->value);
+    if (auto* item = node.as_if<ast::Subscript>())
+        return may_read && is_simple_part(item->value) && is_simple_part(item->slice);
+    return node.is<ast::Constant>() || (may_read && node.is<ast::Name>());
 }
 
 // The type that an expression is bound to have, or null.
@@ -86,7 +90,8 @@ Result<Owned> literal_value(Thread& thread, const ast::Expr& node) {
     return value;
 }
 
-bool is_constant_expression(const ast::Expr& node) { return is_constant_within(node, max_constant_depth); }
+bool is_constant_expression(const ast::Expr& node) { return is_simple(node, false); }
+bool only_reads(const ast::Expr& node) { return is_simple(node, true); }
 
 Result<void> warn_of_callee(Thread& thread, const ast::Tree& tree, const ast::Expr& callee) {
     const Type* type = TRY(evident_type(thread, callee));

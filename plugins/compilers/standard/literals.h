@@ -9,6 +9,8 @@ namespace pycore::compiler {
 Result<Owned> literal_value(Thread& thread, const ast::Expr& node);
 // Whether it is made of constants, operators and tuples alone.
 bool is_constant_expression(const ast::Expr& node);
+// The same with names, attributes and subscripts too: there is no call, assignment or suspension in it.
+bool only_reads(const ast::Expr& node);
 
 Result<void> warn_of_callee(Thread& thread, const ast::Tree& tree, const ast::Expr& callee);
 Result<void> warn_of_subscript(Thread& thread, const ast::Tree& tree, const ast::Subscript& node);

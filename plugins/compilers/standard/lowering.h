@@ -176,6 +176,8 @@ private:
     Result<void> expression_or_none(Span span, const ast::Expr* node);
     Result<void> expressions(Expressions nodes);
     Result<void> jump_if(const ast::Expr& test, bool outcome, Label target);
+    bool can_reread_operands(const ast::Compare& chain);
+    Result<void> jump_if_all_hold(const ast::Compare& chain, bool outcome, Label target);
     Result<void> boolean_operation(const ast::BoolOp& node);
     Result<void> binary_chain(const ast::BinOp& last);
     Result<void> unary_operation(const ast::UnaryOp& node);

@@ -45,6 +45,21 @@ public:
 
     void push(Span span, uint32_t place) { code_.emit(span, Op::Copy, code_.depth - place + 1); }
 
+    // Also drops all that the pattern has pushed. The last use of a value takes it off the stack.
+    Result<void> bind_captures(Span span) {
+        std::vector<uint32_t> needed(captures.size() + 1, base_);
+        for (size_t position = captures.size(); position-- > 0;)
+            needed[position] = std::max(needed[position + 1], captures[position].place);
+        for (size_t position = 0; position < captures.size(); ++position) {
+            code_.pop_to(span, needed[position]);
+            if (captures[position].place <= needed[position + 1])
+                push(span, captures[position].place);
+            TRY(lowering_.store_name(span, *captures[position].name));
+        }
+        code_.pop_to(span, base_);
+        return {};
+    }
+
     // Where control goes on failure with the stack this deep.
     Label failure(uint32_t depth) {
         auto [entry, is_new] = failures_.try_emplace(depth);
@@ -320,11 +335,7 @@ Result<void> Lowering::match(const ast::Match& node) {
         PatternLowering attempt{*this};
         code_.emit(span, Op::Nop);
         TRY(attempt.match(*clause->pattern, subject, clause->guard || clause == node.cases.back()));
-        for (const PatternLowering::Capture& capture : attempt.captures) {
-            attempt.push(span, capture.place);
-            TRY(store_name(span, *capture.name));
-        }
-        code_.pop_to(span, subject);
+        TRY(attempt.bind_captures(span));
         if (clause->guard)
             TRY(jump_if(*clause->guard, false, attempt.failure(subject)));
         code_.emit(no_line, Op::Pop);
@@ -333,6 +344,7 @@ Result<void> Lowering::match(const ast::Match& node) {
         attempt.add_failure_path(span);
     }
     code_.emit(no_line, Op::Pop);
+    code_.jump(no_line, Op::Jump, end);
     code_.bind(end);
     return {};
 }

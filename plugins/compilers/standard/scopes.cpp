@@ -81,15 +81,16 @@ Result<void> Scopes::read_future_imports() {
     for (const ast::Stmt* statement : body.subspan(docstring_of(body) ? 1 : 0)) {
         if (!is_future_import(*statement))
             break;
+        Span start{.line = statement->span.line, .column = statement->span.column, .end_line = statement->span.line};
         for (const ast::Alias* feature : statement->as<ast::ImportFrom>().names) {
             if (feature->name->equals("annotations"))
                 flags |= CompileOptions::future_annotations;
             else if (feature->name->equals("barry_as_FLUFL"))
                 flags |= CompileOptions::future_barry_as_bdfl;
             else if (feature->name->equals("braces"))
-                return error(feature->span, "not a chance");
+                return error(start, "not a chance");
             else if (std::ranges::find(always_on, feature->name->utf8()) == std::end(always_on))
-                return error(feature->span, "future feature {} is not defined", *feature->name);
+                return error(start, "future feature {} is not defined", *feature->name);
         }
         last_future = statement;
     }

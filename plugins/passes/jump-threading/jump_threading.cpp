@@ -83,6 +83,46 @@ void shorten_final_jump(ir::Unit& unit, BlockId id) {
     }
 }
 
+std::vector<bool> reachable_without_exceptions(const ir::Unit& unit) {
+    std::vector<bool> reached(unit.blocks.size());
+    for (std::vector<BlockId> pending{0}; !pending.empty();) {
+        BlockId id = pending.back();
+        pending.pop_back();
+        if (reached[id])
+            continue;
+        reached[id] = true;
+        for (const Instruction& instruction : unit.blocks[id].instructions) {
+            if (ir::is_jump(instruction.op))
+                pending.push_back(instruction.target);
+        }
+        if (ir::falls_through(unit.blocks[id]))
+            pending.push_back(id + 1);
+    }
+    return reached;
+}
+
+// Handlers go to the end, so that the usual path need not jump over them. Only plain jumps may come back from there.
+void move_handlers_last(ir::Unit& unit) {
+    std::vector<bool> is_usual = reachable_without_exceptions(unit);
+    std::vector<BlockId> order;
+    std::vector<BlockId> moved;
+    auto count = static_cast<BlockId>(unit.blocks.size());
+    for (BlockId start = 0, end = 0; start < count; start = end) {
+        bool can_move = !is_usual[start];
+        for (; end < count && is_usual[end] == is_usual[start]; ++end) {
+            can_move = can_move && std::ranges::none_of(unit.blocks[end].instructions, [&](const Instruction& each) {
+                           return ir::is_jump(each.op) && each.op != Op::Jump && is_usual[each.target];
+                       });
+        }
+        can_move = can_move && !ir::falls_through(unit.blocks[end - 1]);
+        for (BlockId id = start; id < end; ++id)
+            (can_move ? moved : order).push_back(id);
+    }
+    order.insert(order.end(), moved.begin(), moved.end());
+    if (!moved.empty())
+        ir::arrange_blocks(unit, order);
+}
+
 Result<void> thread_jumps(Thread&, ir::Unit& unit) {
     ir::tidy_blocks(unit);
     for (auto id = static_cast<BlockId>(unit.blocks.size()); id-- > 0;) {
@@ -92,6 +132,7 @@ Result<void> thread_jumps(Thread&, ir::Unit& unit) {
         }
     }
     ir::tidy_blocks(unit);
+    move_handlers_last(unit);
     for (auto id = static_cast<BlockId>(unit.blocks.size()); id-- > 0;)
         shorten_final_jump(unit, id);
     return {};

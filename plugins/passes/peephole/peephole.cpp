@@ -12,6 +12,18 @@ using ir::Op;
 
 bool is_truth_branch(Op op) { return op == Op::JumpIfFalse || op == Op::JumpIfTrue; }
 
+// Whether the second value on the stack after `code` is plainly a local's.
+bool has_local_below_top(std::span<const Instruction> code, uint32_t local) {
+    int64_t pushed = 0;
+    for (size_t at = code.size(); at-- > 1;) {
+        ir::StackEffect effect = ir::stack_effect(code[at], false);
+        pushed += int64_t{effect.pushes} - effect.pops;
+        if (pushed >= 1)
+            return code[at - 1].op == Op::LoadLocal && code[at - 1].a == local;
+    }
+    return false;
+}
+
 // Rewrites the end of `code`, and says whether it did.
 bool simplify_end(std::vector<Instruction>& code) {
     size_t size = code.size();
@@ -46,9 +58,9 @@ bool simplify_end(std::vector<Instruction>& code) {
         code.pop_back();
         return true;
     }
-    // Two locals can be stored in either order.
+    // Two locals can be stored in either order, unless that overwrites one whose old value is still to be stored.
     if (first && first->op == Op::Swap && first->a == 2 && before.op == Op::StoreLocal && last.op == Op::StoreLocal &&
-        before.a != last.a) {
+        before.a != last.a && !has_local_below_top(std::span{code}.first(size - 3), last.a)) {
         *first = std::move(last);
         code.pop_back();
         return true;
