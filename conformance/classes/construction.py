@@ -55,3 +55,6 @@ for base, value in ((int, 2**70), (float, 1.5), (str, "text"), (bytes, b"raw"), 
     instance = type("Sub", (Neither, base), {})(value)
     instance.note = base.__name__
     print(repr(instance), vars(instance))
+
+print(dict.__init__, type(ValueError().__init__), type(type.__init__) is type(object.__init__))
+attempt(lambda: list.__init__(1))

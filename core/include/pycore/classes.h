@@ -49,7 +49,7 @@ Str& compare_method_name(Thread& thread, CompareOp op);
 // A native slot as a special method: Kind::SlotWrapper.
 struct SlotWrapper : Object {
     static constexpr Kind builtin = Kind::SlotWrapper;
-    void trace(Tracer& tracer) { tracer(owner); }
+    void trace(Tracer& tracer) { tracer(owner, native); }
 
     std::string_view name() const;
     std::string_view parameters() const;  // As __text_signature__ shows them.
@@ -60,6 +60,7 @@ struct SlotWrapper : Object {
     const struct SpecialMethod* method = nullptr;
     void (*function)() = nullptr;
     Ref<Type> owner;
+    Ref<struct NativeFunction> native;  // In place of the function, for an __init__ that a spec lists.
 };
 
 // An __init__ that is a slot wrapper. Lib takes the type of slot wrappers from object.__init__.

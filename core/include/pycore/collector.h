@@ -7,7 +7,7 @@
 
 namespace pycore {
 
-// Generations 0 and 1 are the objects made since the last run. Generation 2 is all of them.
+// Generation 0 is the objects made since the last run, and 1 those that have survived only runs of generation 0.
 inline constexpr int generation_count = 3;
 inline constexpr int oldest_generation = generation_count - 1;
 

@@ -25,9 +25,13 @@ namespace {
 using Objects = std::vector<Object*>;
 
 constexpr size_t megabyte = size_t{1} << 20;
-constexpr size_t bytes_per_threshold_unit = 256;
+constexpr size_t bytes_per_threshold_unit = 128;
 // During a collection, an examined object that is old is one known to be alive.
 constexpr uint8_t reached_flag = old_flag;
+
+int generation_of(const Object& object) {
+    return object.flags & middle_flag ? 1 : object.flags & old_flag ? oldest_generation : 0;
+}
 
 template <class Visitor>
 PYCORE_INLINE void visit_values(const Owned* values, size_t count, Visitor& visitor) {
@@ -57,10 +61,10 @@ PYCORE_INLINE void visit_references(Object& object, Visitor visitor) {
     }
 }
 
-// Leaves only the objects that nothing else can reach, still marked as examined. All end up old.
-void keep_unreachable(Objects& objects) {
+// Leaves only the objects that nothing else can reach, still marked as examined. All end up old, with `age`.
+void keep_unreachable(Objects& objects, uint8_t age) {
     for (Object* object : objects)
-        object->flags = (object->flags & ~reached_flag) | examined_flag;
+        object->flags = (object->flags & ~(reached_flag | middle_flag)) | examined_flag | age;
     for (Object* object : objects) {
         visit_references(*object, [](Object& target) {
             if (target.flags & examined_flag) {
@@ -158,7 +162,7 @@ bool notify_garbage(Thread& thread, const Objects& garbage) {
 void spare_resurrected(Objects& garbage) {
     for (Object* object : garbage)
         --object->refcount;
-    keep_unreachable(garbage);
+    keep_unreachable(garbage, 0);
     for (Object* object : garbage)
         ++object->refcount;
 }
@@ -243,19 +247,32 @@ size_t shortest_interval(const HeapState& heap) {
 void plan_next_run(HeapState& heap, bool was_full, bool was_worthwhile) {
     Schedule& schedule = heap.schedule;
     size_t shortest = shortest_interval(heap);
-    size_t longest = std::max(8 * shortest, heap.traced_bytes / 2);
+    size_t longest = std::max(16 * shortest, heap.traced_bytes / 2);
     schedule.interval = was_worthwhile ? shortest : std::clamp(2 * schedule.interval, shortest, longest);
     schedule.young_limit = heap.traced_bytes + schedule.interval;
     schedule.bulk_since_full = was_full ? 0 : schedule.bulk_since_full + schedule.bulk_since_run;
     schedule.bulk_since_run = 0;
     if (was_full)
-        schedule.full_limit = heap.traced_bytes * (was_worthwhile ? 2 : 3) + 8 * shortest;
+        schedule.full_limit = heap.traced_bytes * (was_worthwhile ? 2 : 3) + 16 * shortest;
+}
+
+// A run lists the objects, and may have as many again on a growing stack. It cannot stop halfway.
+bool has_memory_to_run(Thread& thread, int generation) {
+    Ref<Exception> pending = std::move(thread.exception);
+    bool has_memory =
+        check_allocation(thread, count_in_pages(*thread.heap.state, generation == 0), 4 * sizeof(Object*)).ok();
+    thread.exception = std::move(pending);
+    return has_memory;
 }
 
 Index run_collection(Thread& thread, int generation, bool was_requested) {
     HeapState& heap = *thread.heap.state;
     if (heap.is_collecting || heap.is_closing)
         return 0;
+    if (!has_memory_to_run(thread, generation)) {
+        plan_next_run(heap, generation == oldest_generation, false);
+        return 0;
+    }
     heap.is_collecting = true;
     Ref<Exception> pending = std::move(thread.exception);
     run_callbacks(thread, "start", generation, 0);
@@ -263,12 +280,15 @@ Index run_collection(Thread& thread, int generation, bool was_requested) {
         write_debug_line(thread, "gc: collecting generation " + std::to_string(generation) + "...");
 
     bool is_full = generation == oldest_generation;
-    Objects objects = list_traced(heap, is_full ? frozen_flag : old_flag);
+    Objects objects = list_traced(heap, generation == 0 ? old_flag : frozen_flag);
+    if (generation == 1)
+        std::erase_if(objects, [](const Object* object) { return generation_of(*object) == oldest_generation; });
     make_pages_old(thread.heap);
     size_t examined = objects.size();
-    keep_unreachable(objects);
+    keep_unreachable(objects, generation == 0 ? middle_flag : 0);
     Index collected = free_garbage(thread, objects);
     plan_next_run(heap, is_full, was_requested || 8 * static_cast<size_t>(collected) > examined);
+    heap.schedule.reuse_allowance = was_requested ? heap.schedule.interval / 2 : SIZE_MAX;
 
     std::fill_n(heap.controls.runs_since, generation + 1, 0);
     if (!is_full)
@@ -318,7 +338,7 @@ void trace_object(Object& object, Tracer& tracer) {
 std::vector<Owned> traced_objects(Thread& thread, int generation) {
     std::vector<Owned> found;
     for (Object* object : list_traced(*thread.heap.state, frozen_flag | examined_flag)) {
-        if (generation < 0 || generation == (object->flags & old_flag ? oldest_generation : 0))
+        if (generation < 0 || generation == generation_of(*object))
             found.emplace_back(*object);
     }
     return found;

@@ -107,6 +107,13 @@ void note_traced_growth(Thread& thread, size_t size) {
         ask_for_collection(thread);
 }
 
+void note_reuse(Thread& thread, size_t size) {
+    size_t& allowance = thread.heap.state->schedule.reuse_allowance;
+    allowance -= std::min(allowance, size);
+    if (allowance == 0)
+        ask_for_collection(thread);
+}
+
 void note_bulk(Thread& thread, size_t size) {
     Schedule& schedule = thread.heap.state->schedule;
     schedule.bulk_since_run += size;
@@ -180,6 +187,8 @@ void mark_young(Page& page) { page.arena->is_young[page.arena->number_of(page)] 
     }
     Link& partial = heap.partial_pages[size_class];
     Page& page = partial.is_alone() ? start_page(thread, size_class) : static_cast<Page&>(*partial.next);
+    if (page.state == Page::State::Partial && page.is_traced())
+        note_reuse(thread, size_t{page.block_size} * (page.capacity - page.blocks_in_use()));
     page.unlink();
     page.state = Page::State::Current;
     page.frees_until_notice += Page::current_bias;
@@ -234,6 +243,18 @@ PYCORE_INLINE Object& begin_object(void* memory, const Shape& shape, size_t fiel
     if (shape.owns_type)
         retain(*shape.type);
     return object;
+}
+
+template <class Action>
+void for_each_traced_page(HeapState& heap, bool only_young, Action action) {
+    for (const auto& arena : heap.arenas) {
+        for (size_t number = 0; number < arena->pages_begun; ++number) {
+            if (only_young && !arena->is_young[number])
+                continue;
+            if (Page& page = arena->page(number); page.state != Page::State::Unused && page.is_traced())
+                action(page);
+        }
+    }
 }
 
 void list_page(Page& page, uint8_t excluded, std::vector<Object*>& objects) {
@@ -372,17 +393,18 @@ Result<void> check_allocation(Thread& thread, size_t count, size_t item_size) {
     return {};
 }
 
+size_t count_in_pages(HeapState& heap, bool only_young) {
+    size_t count = 0;
+    for_each_traced_page(heap, only_young, [&](Page& page) { count += page.blocks_in_use(); });
+    return count;
+}
+
 std::vector<Object*> list_traced(HeapState& heap, uint8_t excluded) {
     bool only_young = (excluded & old_flag) != 0;
     std::vector<Object*> objects;
-    for (const auto& arena : heap.arenas) {
-        for (size_t number = 0; number < arena->pages_begun; ++number) {
-            if (only_young && !arena->is_young[number])
-                continue;
-            if (Page& page = arena->page(number); page.state != Page::State::Unused && page.is_traced())
-                list_page(page, excluded, objects);
-        }
-    }
+    size_t expected = count_in_pages(heap, only_young);
+    objects.reserve(expected + expected / 8 + system_page_size);  // With room for some large objects.
+    for_each_traced_page(heap, only_young, [&](Page& page) { list_page(page, excluded, objects); });
     auto object_at = [](Link* link) -> Object& { return static_cast<LargePrefix*>(link)->object(); };
     Link* head = &heap.large_objects;
     Link* before = head;

@@ -23,6 +23,7 @@ inline constexpr bool uses_pages = !__has_feature(address_sanitizer);
 inline constexpr uint8_t old_flag = 8;        // Has survived a collection.
 inline constexpr uint8_t examined_flag = 16;  // Belongs to the collection that is running.
 inline constexpr uint8_t frozen_flag = 32;
+inline constexpr uint8_t middle_flag = 64;  // Is old, but has survived only collections of generation 0.
 
 // A member of a circular list, or its head.
 struct Link {
@@ -99,6 +100,9 @@ struct Schedule {
     size_t full_limit = 0;      // and looks at everything if it exceeds this too.
     size_t bulk_since_run = 0;  // Bytes taken from malloc, which a few dead objects could be holding.
     size_t bulk_since_full = 0;
+    // Filling gaps in old pages is not growth. But a program that has just asked for a run expects the next to come
+    // as soon as it would in CPython, so then it counts against this.
+    size_t reuse_allowance = SIZE_MAX;
 };
 
 struct HeapState {
@@ -132,6 +136,7 @@ inline void free_object(Object& object, const Shape& shape) {
 
 // Lists the live traced objects that have none of the `excluded` flags. With old_flag, only young pages are read.
 std::vector<Object*> list_traced(HeapState& heap, uint8_t excluded);
+size_t count_in_pages(HeapState& heap, bool only_young);  // Of traced objects.
 void make_pages_old(Heap& heap);
 
 }  // namespace pycore

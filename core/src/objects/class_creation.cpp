@@ -205,6 +205,9 @@ Result<void> call_set_names(Thread& thread, Type& type) {
 }
 
 Result<void> call_init_subclass(Thread& thread, Type& type, Args keywords) {
+    if (!type.is_subtype_of(type))  // Its custom MRO leaves it out.
+        return thread.raise(Exc::TypeError,
+                            "super(type, obj): obj (type {}) is not an instance or subtype of type ({}).", type, type);
     Owned method = lookup_after(type, type, thread.name<"__init_subclass__">());
     if (method)
         TRY(call_with(thread, TRY(bind_descriptor(thread, method, {}, type)), keywords));

@@ -157,6 +157,8 @@ Result<void> add_method(Thread& thread, Type& type, const MethodDef& def) {
     Owned entry = NativeFunction::create_method(thread, def, type);
     if (def.name() == "__new__") {
         type.details->has_native_new = true;
+    } else if (def.name() == "__init__") {
+        entry = wrap_native_initializer(thread, entry.as<NativeFunction>());
     } else if (def.binding == MethodDef::Binding::Static) {
         Ref<StaticMethod> wrapper = make<StaticMethod>(thread);
         wrapper->callable = std::move(entry);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "calls/binder.h"
 #include "objects/class_buffers.h"
 #include "pycore/attributes.h"
 #include "pycore/classes.h"
@@ -258,6 +259,8 @@ constexpr auto all_methods = [] {
 }();
 
 Result<Owned> call_initializer(Thread& thread, const SlotWrapper& wrapper, Value self, Args args) {
+    if (wrapper.native)
+        return call_native_method(thread, *wrapper.native, self, args);
     return none_after(reinterpret_cast<Initializer>(wrapper.function)(thread, self, args));
 }
 
@@ -305,6 +308,12 @@ Ref<SlotWrapper> wrap_slot(Thread& thread, Type& owner, const SpecialMethod& met
 
 Ref<SlotWrapper> wrap_initializer(Thread& thread, Type& owner, Initializer initializer) {
     return wrap_slot(thread, owner, initializer_method, reinterpret_cast<AnySlot>(initializer));
+}
+
+Ref<SlotWrapper> wrap_native_initializer(Thread& thread, Ref<NativeFunction> method) {
+    Ref<SlotWrapper> wrapper = wrap_initializer(thread, *method->owner, nullptr);
+    wrapper->native = std::move(method);
+    return wrapper;
 }
 
 std::string_view SlotWrapper::name() const { return method->name; }

@@ -7,6 +7,7 @@ namespace pycore {
 
 using AnySlot = void (*)();
 
+struct NativeFunction;
 struct SlotWrapper;
 
 struct SpecialMethod {
@@ -34,6 +35,9 @@ inline constexpr size_t slot_count = sizeof(Slots) / sizeof(AnySlot);
 inline AnySlot& slot_at(Slots& slots, size_t position) { return reinterpret_cast<AnySlot*>(&slots)[position]; }
 
 #define PYCORE_SLOT(member) (offsetof(Slots, member) / sizeof(AnySlot))
+
+// A native __init__ as a slot wrapper, which is how `inspect` tells it from one written in Python.
+Ref<SlotWrapper> wrap_native_initializer(Thread& thread, Ref<NativeFunction> method);
 
 // The slots that call a class's special methods. Null where a class can only inherit.
 const Slots& dispatching_slots();

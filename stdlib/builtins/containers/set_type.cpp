@@ -203,10 +203,11 @@ Result<Owned> set_pop(Thread& thread, Set& self) {
 
 // frozenset's methods are those up to `shared_end`, and set's those from `shared_start`.
 constexpr size_t shared_start = 1;
-constexpr size_t shared_end = 12;
+constexpr size_t shared_end = 13;
 constexpr MethodDef all_methods[] = {
     method<"__new__(cls, /, *args, **kwargs)", frozenset_new>("Makes a frozenset of an iterable's items."),
 
+    method<"__contains__(self, object, /)", set_contains>("Says whether the object is an item."),
     method<"__reduce__(self, /)", set_reduce>(reduce_doc),
     method<"__sizeof__(self, /)", set_sizeof>(sizeof_doc),
     method<"copy(self, /)", set_copy>("Gives a set of the same items."),

@@ -139,7 +139,7 @@ constexpr PropertyDef function_properties[] = {
         "__kwdefaults__"),
     property<get_annotations, set_annotations>("__annotations__"),
     property<get_type_params, set_type_params>("__type_params__"),
-    field<&Function::builtins>("__builtins__"),
+    read_only(field<&Function::builtins>("__builtins__")),
     writable_field<&Function::doc>("__doc__"),
     writable_field<&Function::module>("__module__"),
 };

@@ -62,8 +62,8 @@ constexpr MethodDef method_methods[] = {
 };
 
 constexpr PropertyDef method_properties[] = {
-    field<&BoundMethod::function>("__func__", "The callable behind the method."),
-    field<&BoundMethod::self>("__self__", "The object that the method is bound to."),
+    read_only(field<&BoundMethod::function>("__func__", "The callable behind the method.")),
+    read_only(field<&BoundMethod::self>("__self__", "The object that the method is bound to.")),
     property<get_method_doc>("__doc__"),
 };
 

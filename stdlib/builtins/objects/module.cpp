@@ -20,13 +20,10 @@ Result<void> module_init(Thread& thread, Module& self, const Str& name, Value do
 }
 
 Result<Owned> get_dict(Thread& thread, Module& self) {
-    if (!self.globals().get_name(thread.name<"__spec__">()))
+    // Lib reads __dict__ only for other names, and `import re` should not have to pay for importlib.
+    if (!self.globals().get_name(thread.name<"__spec__">()) && !is_running_library(thread))
         TRY(load_importlib(thread));
     return self.dict;
-}
-
-Result<void> refuse_assignment(Thread& thread, Value, Value) {
-    return thread.raise(Exc::AttributeError, "readonly attribute");
 }
 
 // A subclass may have its own idea of __dict__.
@@ -69,7 +66,7 @@ constexpr MethodDef module_methods[] = {
 };
 
 constexpr PropertyDef module_properties[] = {
-    property<get_dict, refuse_assignment>("__dict__"),
+    read_only(property<get_dict>("__dict__")),
     property<get_annotations, set_annotations>("__annotations__"),
 };
 

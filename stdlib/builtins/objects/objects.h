@@ -26,6 +26,14 @@ Result<void> add_read_only_member(Thread& thread, Type& owner, std::string_view 
 // What __reduce__ gives for something that is found again by `getattr(owner, name)`.
 Result<Owned> reduce_to_getattr(Thread& thread, Value owner, Value name);
 
+// For what CPython keeps as a member, whose refusal reads differently.
+consteval PropertyDef read_only(PropertyDef def) {
+    def.set = [](Thread& thread, Value, Value) -> Result<void> {
+        return thread.raise(Exc::AttributeError, "readonly attribute");
+    };
+    return def;
+}
+
 inline bool is_equality(CompareOp op) { return op == CompareOp::Equal || op == CompareOp::NotEqual; }
 inline Value answer_equality(CompareOp op, bool are_equal) {
     return Value::boolean(are_equal == (op == CompareOp::Equal));

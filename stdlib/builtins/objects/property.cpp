@@ -109,9 +109,9 @@ constexpr MethodDef property_methods[] = {
 };
 
 constexpr PropertyDef property_properties[] = {
-    field<&Property::getter>("fget"),
-    field<&Property::setter>("fset"),
-    field<&Property::deleter>("fdel"),
+    read_only(field<&Property::getter>("fget")),
+    read_only(field<&Property::setter>("fset")),
+    read_only(field<&Property::deleter>("fdel")),
     writable_field<&Property::doc>("__doc__"),
     property<get_property_name, [](Thread&, Property& self, Value name) { self.name = name; }>("__name__"),
     property<is_abstract_property>("__isabstractmethod__"),
@@ -155,8 +155,8 @@ constexpr MethodDef wrapper_methods[] = {
 
 template <class Wrapper>
 constexpr PropertyDef wrapper_properties[] = {
-    field<&Wrapper::callable>("__func__"),
-    field<&Wrapper::callable>("__wrapped__"),
+    read_only(field<&Wrapper::callable>("__func__")),
+    read_only(field<&Wrapper::callable>("__wrapped__")),
     property<[](Thread& thread, Wrapper& self) { return is_abstract(thread, Owned{self.callable}); }>(
         "__isabstractmethod__"),
 };

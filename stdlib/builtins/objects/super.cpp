@@ -100,9 +100,9 @@ constexpr MethodDef super_methods[] = {
 };
 
 constexpr PropertyDef super_properties[] = {
-    field<&Super::after>("__thisclass__", "The class after which the search starts."),
-    field<&Super::instance>("__self__", "The object that attributes are bound to, or None."),
-    field<&Super::instance_type>("__self_class__", "The class whose MRO is searched, or None."),
+    read_only(field<&Super::after>("__thisclass__", "The class after which the search starts.")),
+    read_only(field<&Super::instance>("__self__", "The object that attributes are bound to, or None.")),
+    read_only(field<&Super::instance_type>("__self_class__", "The class whose MRO is searched, or None.")),
 };
 
 }  // namespace

@@ -147,7 +147,9 @@ Result<Owned> get_text_signature(Thread& thread, Type& self) {
     if (!self.base)
         return Str::from(thread, "()");
     for (Str* name : {&thread.name<"__init__">(), &thread.name<"__new__">()}) {
-        const auto* constructor = self.dict->get_name(*name).as_if<NativeFunction>();
+        Value entry = self.dict->get_name(*name);
+        const auto* constructor =
+            entry.is<SlotWrapper>() ? entry.as<SlotWrapper>().native.get() : entry.as_if<NativeFunction>();
         if (!constructor || (constructor->def->signature.takes_rest && constructor->def->signature.count == 2))
             continue;
         std::string_view text = constructor->def->text;
@@ -265,7 +267,7 @@ constexpr PropertyDef type_properties[] = {
     property<[](Thread&, Type& self) { return self.name; }, set_name>("__name__"),
     property<[](Thread&, Type& self) { return self.qualified_name; }, set_qualified_name>("__qualname__"),
     property<[](Thread&, Type& self) { return self.bases; }, set_bases>("__bases__"),
-    field<&Type::base>("__base__"),
+    read_only(field<&Type::base>("__base__")),
     field<&Type::mro>("__mro__"),
     property<[](Thread& thread, Type& self) { return make_mapping_proxy(thread, self.dict); }>("__dict__"),
     property<get_module, set_module>("__module__"),
