@@ -30,3 +30,6 @@ show("f.write('abc')", "f.write('\\u20ac')", "f.seek(1)", "f.write('\\U0001f600'
      "f.getvalue()", "f.truncate(1)", "f.getvalue()", "f.seek(1, 1)", "f.seek(-1)", "f.write(b'')", "f.encoding",
      "pickle.loads(pickle.dumps(f)).tell()", "f.close()", "f.getvalue()", "io.StringIO(1)", "io.StringIO(newline='x')",
      "io.StringIO.__new__(io.StringIO).read()")
+
+two_way = io.TextIOWrapper(io.BufferedRWPair(io.BytesIO(b"first\nsecond\n"), io.BytesIO()), "ascii")
+show("two_way.readline()", "two_way.write('reply')", "two_way.readline()")

@@ -184,7 +184,11 @@ Result<Value> read_into(Thread& thread, FileIO& self, const WritableBytes& targe
 }
 
 Result<Value> write(Thread& thread, FileIO& self, const Buffer& bytes) {
-    return count_or_none(TRY(self.write_some(thread, bytes.view())));
+    Index count = TRY(self.write_some(thread, bytes.view()));
+    // A signal cuts a write short with no error.
+    if (count < bytes.size)
+        TRY(check_signals(thread));
+    return count_or_none(count);
 }
 
 Result<Index> seek(Thread& thread, FileIO& self, Index offset, int whence) {

@@ -141,7 +141,9 @@ Result<void> TextIO::write(Thread& thread, const Str& text) {
         TRY(io::flush(thread, TRY(buffer(thread))));
     if (!codec.can_decode())
         return {};
-    forget_input();
+    // A stream that cannot seek reads and writes in different places, so what it has read ahead is still good.
+    if (snapshot_)
+        forget_input();
     return codec.reset_decoder(thread);
 }
 

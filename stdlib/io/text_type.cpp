@@ -53,6 +53,8 @@ Result<void> reconfigure(Thread& thread, TextIO& self, const Str* encoding, cons
     TRY(self.check_initialized(thread));
     TextOptions options = self.options;
     if (encoding) {
+        if (encoding->utf8().find('\0') != std::string::npos)
+            return thread.raise(Exc::LookupError, "unknown encoding: {}", *encoding);
         options.encoding = TRY(encoding_from(thread, *encoding));
         options.errors = thread.name<"strict">();
     }

@@ -30,7 +30,7 @@ bool is_path_like(Thread& thread, Value given) {
 Result<void> initialize(Thread& thread, Module& module) {
     for (auto add : {add_constants, add_descriptor_functions, add_folder_functions, add_identity_functions,
                      add_path_functions, add_process_functions, add_scheduling_functions, add_spawn_functions,
-                     add_status_functions, add_system_functions})
+                     add_status_functions, add_system_functions, add_timer_functions})
         TRY(add(thread, module));
     // The os module reads this to say which functions take descriptors, dir_fd and follow_symlinks.
     constexpr const char* available[] = {

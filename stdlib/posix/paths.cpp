@@ -113,9 +113,24 @@ Result<void> set_length(Thread& thread, const PathOrDescriptor& path, Index leng
     return checked_action(thread, [&] { return truncate(path.c_str(), length); }, path.object);
 }
 
-unsigned major_number(Thread&, dev_t device) { return major(device); }
-unsigned minor_number(Thread&, dev_t device) { return minor(device); }
-dev_t device_number(Thread&, unsigned first, unsigned second) { return makedev(first, second); }
+// -1 stands for no device, and for each of its parts.
+constexpr Value no_device = Value::small_int(-1);
+
+template <bool Major>
+Result<Owned> device_part(Thread& thread, Value given) {
+    if (given == no_device)
+        return given;
+    dev_t device = TRY(convert<dev_t>(thread, given, {}));
+    return make_int(thread, Major ? major(device) : minor(device));
+}
+
+Result<Owned> device_number(Thread& thread, Value first, Value second) {
+    if (first == no_device && second == no_device)
+        return no_device;
+    unsigned major_number = TRY(convert<unsigned>(thread, first, {}));
+    unsigned minor_number = TRY(convert<unsigned>(thread, second, {}));
+    return make_int(thread, makedev(major_number, minor_number));
+}
 
 constexpr MethodDef functions[] = {
     method<"fspath(path)", fspath>("Gives the str or bytes that a path-like object stands for."),
@@ -148,8 +163,8 @@ constexpr MethodDef functions[] = {
     method<"remove(path, *, dir_fd=None)", remove_entry<0>>("Removes a file."),
     method<"truncate(path, length)", set_length>("Sets a file's length."),
     method<"umask(mask, /)", query<umask, int>>("Sets the permissions that new files lack, and gives the old ones."),
-    method<"major(device, /)", major_number>("Gives a device's major number."),
-    method<"minor(device, /)", minor_number>("Gives a device's minor number."),
+    method<"major(device, /)", device_part<true>>("Gives a device's major number."),
+    method<"minor(device, /)", device_part<false>>("Gives a device's minor number."),
     method<"makedev(major, minor, /)", device_number>("Joins a major and a minor number."),
 };
 

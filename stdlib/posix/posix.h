@@ -94,6 +94,7 @@ Result<void> add_scheduling_functions(Thread& thread, Module& module);
 Result<void> add_spawn_functions(Thread& thread, Module& module);
 Result<void> add_status_functions(Thread& thread, Module& module);
 Result<void> add_system_functions(Thread& thread, Module& module);
+Result<void> add_timer_functions(Thread& thread, Module& module);
 
 Result<int> scheduling_priority(Thread& thread, Value parameters);  // From a sched_param.
 

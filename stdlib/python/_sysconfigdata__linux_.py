@@ -15,6 +15,7 @@ build_time_vars: dict[str, str | int] = {
     "CXX": "clang++",
     "EXE": "",
     "EXT_SUFFIX": f".pycore-313-{_HOST}.so",
+    "HAVE_GETRANDOM": 1,
     "HOST_GNU_TYPE": _HOST,
     "LDVERSION": "3.13",
     "LIBDEST": f"{sys.base_prefix}/lib/python3.13",

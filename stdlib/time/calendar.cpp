@@ -161,8 +161,10 @@ Result<Ref<Str>> format_time(Thread& thread, const Str& format, Value given) {
     StrBuilder output{thread};
     for (Index at = 0; at < format.length(); ++at) {
         std::string run;
-        for (; at < format.length() && format[at] > 0 && format[at] < 128; ++at)
+        for (; at < format.length() && format[at] < 128; ++at)
             run += static_cast<char>(format[at]);
+        if (run.find('\0') != run.npos)
+            return thread.raise(Exc::ValueError, "embedded null character");
         if (!run.empty())
             TRY(append_expanded(thread, output, run, time.parts));
         if (at < format.length())

@@ -1,5 +1,6 @@
 // The operators on ints. Magnitudes of up to two limbs are computed in registers, and larger ones by GMP.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "numbers/int_builder.h"
@@ -67,9 +68,17 @@ Result<Owned> multiply(Thread& thread, const IntView& left, const IntView& right
     return product.finish(negative);
 }
 
+DoubleLimb narrow_quotient(DoubleLimb dividend, DoubleLimb divisor) {
+    auto low = static_cast<Limb>(divisor), high = static_cast<Limb>(divisor >> limb_bits);
+    // Hashes and random generators keep their state in range with `% 2**64` and the like.
+    if ((divisor & (divisor - 1)) == 0)
+        return dividend >> (low ? std::countr_zero(low) : limb_bits + std::countr_zero(high));
+    return (dividend | divisor) >> limb_bits == 0 ? static_cast<Limb>(dividend) / low : dividend / divisor;
+}
+
 void divide_narrow(Thread& thread, const IntView& left, const IntView& right, Owned* quotient, Owned* remainder) {
     DoubleLimb dividend = low_magnitude(left), divisor = low_magnitude(right);
-    DoubleLimb whole = left.size <= 1 && right.size == 1 ? left.limb(0) / right.limbs[0] : dividend / divisor;
+    DoubleLimb whole = narrow_quotient(dividend, divisor);
     DoubleLimb rest = dividend - whole * divisor;
     bool negative = left.negative != right.negative;
     if (negative && rest != 0) {

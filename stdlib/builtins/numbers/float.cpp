@@ -3,6 +3,7 @@
 
 #include "../formatting/formatting.h"
 #include "numbers.h"
+#include "pycore/constructors.h"
 
 namespace pycore::builtins {
 namespace {
@@ -25,8 +26,7 @@ Result<Owned> exact_float_from(Thread& thread, Value source) {
 
 Result<Owned> float_new(Thread& thread, Type& type, Value source, Args rest) {
     // A subclass with its own __init__ may take keywords.
-    Str& init = thread.name<"__init__">();
-    if (rest.names && type.lookup(thread, init) == thread.type(Kind::Float).lookup(thread, init))
+    if (rest.names && !overrides(thread, type, thread.type(Kind::Float), thread.name<"__init__">()))
         return thread.raise(Exc::TypeError, "float() takes no keyword arguments");
     Owned number = TRY(exact_float_from(thread, source));
     if (&type == &thread.type(Kind::Float))

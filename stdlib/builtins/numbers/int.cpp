@@ -1,4 +1,5 @@
 // int and bool.
+#include <algorithm>
 #include <bit>
 #include <charconv>
 
@@ -195,7 +196,9 @@ Result<Ref<Tuple>> as_integer_ratio(Thread& thread, Value self) {
 }
 Result<Ref<Tuple>> new_arguments(Thread& thread, Value self) { return pack(thread, TRY(exact_copy(thread, self))); }
 bool is_integer(Thread&, Value) { return true; }
-size_t size_in_bytes(Thread&, Value self) { return sizeof(Int) + IntView{self}.size * sizeof(uint64_t); }
+size_t size_in_bytes(Thread&, Value self) {
+    return sizeof(Int) + std::max<size_t>(IntView{self}.size, 1) * sizeof(uint64_t);
+}
 int imaginary_part(Thread&, Value) { return 0; }
 int denominator(Thread&, Value) { return 1; }
 
