@@ -1,5 +1,6 @@
 #include "pycore/api.h"
 #include "pycore/interpreter.h"
+#include "pycore/unraisable.h"
 
 namespace pycore {
 namespace {
@@ -45,15 +46,8 @@ void run_calls(Thread& thread) {
     std::vector<ExitCall>& calls = calls_of(thread);
     for (size_t position = calls.size(); position-- > 0;) {
         ExitCall next = position < calls.size() ? calls[position] : ExitCall{};
-        if (next.function &&
-            call_spread(thread, next.function, next.arguments->values(), next.keywords.get()).failed()) {
-            Ref<Exception> failure = thread.take_exception();
-            Result<Ref<Str>> message =
-                format_str(thread, "Exception ignored in atexit callback {}", Repr{next.function});
-            static_cast<void>(thread.restore(std::move(failure)));
-            report_unraisable(thread, {},
-                              message.ok() ? message.value()->utf8() : "Exception ignored in atexit callback");
-        }
+        if (next.function && call_spread(thread, next.function, next.arguments->values(), next.keywords.get()).failed())
+            report_unraisable_call(thread, "Exception ignored in atexit callback", next.function);
     }
     clear(thread);
 }

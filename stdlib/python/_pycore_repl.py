@@ -79,25 +79,31 @@ class Prompt:
         else:
             self.run(code)
 
-    def enable_editing(self) -> None:
-        try:
-            import readline
-        except ImportError:
-            return
-        import atexit
-        import contextlib
-        import rlcompleter
 
-        readline.set_completer(rlcompleter.Completer(self.names).complete)
-        readline.parse_and_bind("bind ^I rl_complete")
-        history = os.environ.get("PYTHON_HISTORY") or os.path.expanduser("~/.pycore_history")
+def history_file() -> str:
+    chosen = None if sys.flags.ignore_environment else os.environ.get("PYTHON_HISTORY")
+    return chosen or os.path.expanduser("~/.pycore_history")
+
+
+def enable_editing() -> None:
+    try:
+        import readline
+    except ImportError:
+        return
+    import atexit
+    import contextlib
+    import rlcompleter
+
+    readline.set_completer(rlcompleter.Completer().complete)
+    readline.parse_and_bind("bind ^I rl_complete")
+    history = history_file()
+    with contextlib.suppress(OSError):
+        readline.read_history_file(history)
+
+    @atexit.register
+    def save_history() -> None:
         with contextlib.suppress(OSError):
-            readline.read_history_file(history)
-
-        @atexit.register
-        def save_history() -> None:
-            with contextlib.suppress(OSError):
-                readline.write_history_file(history)
+            readline.write_history_file(history)
 
 
 def report(error: BaseException) -> None:
@@ -117,6 +123,6 @@ def main(is_first: bool) -> None:
         prompt.run_startup_file()
     sys.ps1 = getattr(sys, "ps1", ">>> ")
     sys.ps2 = getattr(sys, "ps2", "... ")
-    if prompt.is_terminal and not sys.flags.isolated:
-        prompt.enable_editing()
+    if prompt.is_terminal and (hook := getattr(sys, "__interactivehook__", None)):
+        hook()
     prompt.interact()

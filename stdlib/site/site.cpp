@@ -1,5 +1,6 @@
 // The site module: virtual environments, site-packages, .pth files, and exit(), help() and their kin.
 // It is native so that start-up runs no Lib code.
+#include <cstring>
 #include <pwd.h>
 #include <unistd.h>
 
@@ -10,6 +11,7 @@
 #include "pycore/embed.h"
 #include "pycore/files.h"
 #include "pycore/reporting.h"
+#include "pycore/streams.h"
 
 namespace pycore::site {
 namespace {
@@ -35,12 +37,43 @@ Result<Ref<List>> list_of(Thread& thread, std::initializer_list<std::string_view
     return list;
 }
 
-Result<void> add_to_path(Thread& thread, const std::string& folder) {
-    Owned path = TRY(get_item(thread, sys_namespace(thread), thread.name<"path">()));
+Result<Owned> search_path(Thread& thread) { return get_item(thread, sys_namespace(thread), thread.name<"path">()); }
+
+// `known_paths` is the set of folders that are not to be added again, or None for those on sys.path.
+Result<void> add_to_path(Thread& thread, const std::string& folder, Value known_paths) {
+    Owned path = TRY(search_path(thread));
     Ref<Str> entry = Str::from(thread, folder);
-    if (!TRY(contains(thread, path, entry)))
-        TRY(call_method(thread, path, "append", entry));
+    if (TRY(contains(thread, known_paths.is_none() ? path.get() : known_paths, entry)))
+        return {};
+    TRY(call_method(thread, path, "append", entry));
+    if (!known_paths.is_none())
+        TRY(call_method(thread, known_paths, "add", entry));
     return {};
+}
+
+Result<Ref<List>> distinct_folders(Thread& thread) {
+    Ref<Tuple> entries = TRY(Tuple::from_iterable(thread, TRY(search_path(thread))));
+    Ref<List> folders = make<List>(thread);
+    for (Value entry : *entries) {
+        Ref<Str> folder = Str::from(thread, files::absolute(TRY(to_system_path(thread, entry))));
+        if (!TRY(contains(thread, folders, folder)))
+            TRY(folders->append(thread, folder));
+    }
+    return folders;
+}
+
+Result<Ref<Set>> known_folders(Thread& thread) {
+    return Set::from_iterable(thread, Kind::Set, TRY(distinct_folders(thread)));
+}
+
+Result<Ref<Set>> remove_duplicate_paths(Thread& thread) {
+    Ref<List> folders = TRY(distinct_folders(thread));
+    TRY(set_item(thread, TRY(search_path(thread)), make<Slice>(thread, None, None, None), folders));
+    return Set::from_iterable(thread, Kind::Set, folders);
+}
+
+Result<void> write_error(Thread& thread, const std::string& text) {
+    return write_text(thread, TRY(import_attr(thread, "sys", "stderr")), *Str::from(thread, text));
 }
 
 // Such lines commonly read `sitedir` from their caller's frame, so they run below a function that has it.
@@ -57,13 +90,12 @@ Result<void> report_bad_line(Thread& thread, const std::string& path, size_t num
     if (!thread.exception_is(Exc::Exception))
         return Raised{};
     Ref<Exception> exception = thread.take_exception();
-    std::fprintf(stderr, "Error processing line %zu of %s:\n\n", number, path.c_str());
+    TRY(write_error(thread, "Error processing line " + std::to_string(number) + " of " + path + ":\n\n"));
     print_exception(thread, exception);
-    std::fputs("\nRemainder of file ignored\n", stderr);
-    return {};
+    return write_error(thread, "\nRemainder of file ignored\n");
 }
 
-Result<void> read_path_file(Thread& thread, const std::string& folder, std::string_view name) {
+Result<void> read_path_file(Thread& thread, const std::string& folder, std::string_view name, Value known_paths) {
     std::string path = files::join(folder, name);
     std::string contents = files::read(path).value_or("");
     if (constexpr std::string_view mark = "\xef\xbb\xbf"; contents.starts_with(mark))
@@ -76,28 +108,28 @@ Result<void> read_path_file(Thread& thread, const std::string& folder, std::stri
                 return report_bad_line(thread, path, 1 + std::count(std::as_const(contents).data(), line.data(), '\n'));
         } else if (std::string entry = files::absolute(files::join(folder, files::strip(line)));
                    access(entry.c_str(), F_OK) == 0) {
-            TRY(add_to_path(thread, entry));
+            TRY(add_to_path(thread, entry, known_paths));
         }
     }
     return {};
 }
 
-Result<void> add_folder(Thread& thread, const std::string& folder) {
-    TRY(add_to_path(thread, folder));
+Result<void> add_folder(Thread& thread, const std::string& folder, Value known_paths) {
+    TRY(add_to_path(thread, folder, known_paths));
     for (const std::string& name : files::list(folder)) {
         if (name.ends_with(".pth") && !name.starts_with('.'))
-            TRY(read_path_file(thread, folder, name));
+            TRY(read_path_file(thread, folder, name, known_paths));
     }
     return {};
 }
 
 Result<Value> add_site_dir(Thread& thread, Value folder, Value known_paths) {
-    TRY(add_folder(thread, files::absolute(TRY(to_system_path(thread, folder)))));
+    TRY(add_folder(thread, files::absolute(TRY(to_system_path(thread, folder))), known_paths));
     return known_paths;
 }
 
 Result<Value> add_package(Thread& thread, Value folder, Value name, Value known_paths) {
-    TRY(read_path_file(thread, TRY(to_system_path(thread, folder)), TRY(to_system_path(thread, name))));
+    TRY(read_path_file(thread, TRY(to_system_path(thread, folder)), TRY(to_system_path(thread, name)), known_paths));
     return known_paths;
 }
 
@@ -123,15 +155,15 @@ Result<Ref<List>> get_site_packages(Thread& thread, Value prefixes) {
     return folders;
 }
 
-Result<void> add_if_folder(Thread& thread, Value path) {
+Result<void> add_if_folder(Thread& thread, Value path, Value known_paths) {
     std::string folder = TRY(to_system_path(thread, path));
-    return files::is_folder(folder) ? add_folder(thread, files::absolute(folder)) : Result<void>{};
+    return files::is_folder(folder) ? add_folder(thread, files::absolute(folder), known_paths) : Result<void>{};
 }
 
 Result<Value> add_site_packages(Thread& thread, Value known_paths, Value prefixes) {
     Ref<List> folders = TRY(get_site_packages(thread, prefixes));
     for (Value folder : folders->values())
-        TRY(add_if_folder(thread, folder));
+        TRY(add_if_folder(thread, folder, known_paths));
     return known_paths;
 }
 
@@ -160,7 +192,7 @@ Result<Owned> get_user_site_packages(Thread& thread) {
 Result<Value> add_user_site_packages(Thread& thread, Value known_paths) {
     Owned folder = TRY(get_user_site_packages(thread));
     if (TRY(is_true(thread, setting(thread, "ENABLE_USER_SITE"))))
-        TRY(add_if_folder(thread, folder));
+        TRY(add_if_folder(thread, folder, known_paths));
     return known_paths;
 }
 
@@ -247,12 +279,22 @@ Result<void> import_customization(Thread& thread, const char* name) {
         return {};
     }
     Error error = take_error(thread);
-    std::fprintf(stderr, "Error in %s; set PYTHONVERBOSE for traceback:\n%s: %s\n", name, error.type.c_str(),
-                 error.message.c_str());
-    return {};
+    return write_error(thread, std::string{"Error in "} + name + ":\n" + error.type + ": " + error.message + "\n");
+}
+
+Result<Owned> history_file(Thread& thread) {
+    return call(thread, TRY(import_attr(thread, "_pycore_repl", "history_file")));
+}
+Result<Owned> register_readline(Thread& thread) {
+    return call(thread, TRY(import_attr(thread, "_pycore_repl", "enable_editing")));
+}
+
+Result<void> set_interactive_hook(Thread& thread) {
+    return sys_namespace(thread).set_name(thread, "__interactivehook__", setting(thread, "register_readline"));
 }
 
 Result<void> set_up_site(Thread& thread) {
+    TRY(remove_duplicate_paths(thread));
     TRY(enter_virtual_environment(thread));
     if (setting(thread, "ENABLE_USER_SITE").is_none())
         TRY(set_setting(thread, "ENABLE_USER_SITE", check_user_site(thread)));
@@ -260,6 +302,8 @@ Result<void> set_up_site(Thread& thread) {
     TRY(add_site_packages(thread, None, None));
     for (const char* name : {"quit", "exit", "copyright", "credits", "license", "help"})
         TRY(builtins_namespace(thread).set_name(thread, name, make<Helper>(thread, name)));
+    if (!thread.interpreter.options().isolated)
+        TRY(set_interactive_hook(thread));
     TRY(import_customization(thread, "sitecustomize"));
     return setting(thread, "ENABLE_USER_SITE") == True ? import_customization(thread, "usercustomize") : Result<void>{};
 }
@@ -275,6 +319,12 @@ constexpr MethodDef functions[] = {
     method<"getuserbase()", get_user_base>("Gives the root of the user's own installs."),
     method<"getusersitepackages()", get_user_site_packages>("Gives the user's site-packages folder."),
     method<"check_enableusersite()", check_user_site>("Whether the user's site-packages may be used."),
+    method<"removeduppaths()", remove_duplicate_paths>(
+        "Makes sys.path's entries absolute and distinct, and gives them as a set."),
+    method<"_init_pathinfo()", known_folders>("Gives sys.path's entries as a set, for known_paths."),
+    method<"gethistoryfile()", history_file>("Gives the path of the prompt's history."),
+    method<"register_readline()", register_readline>("Turns on line editing, completion and history."),
+    method<"enablerlcompleter()", set_interactive_hook>("Has the prompt call register_readline() when it starts."),
     method<"makepath(*paths)", make_path>("Joins paths, and gives the absolute result twice."),
 };
 

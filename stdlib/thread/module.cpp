@@ -8,6 +8,7 @@
 #include "pycore/interpreter.h"
 #include "pycore/reporting.h"
 #include "pycore/streams.h"
+#include "pycore/unraisable.h"
 
 namespace pycore::threads {
 namespace {
@@ -104,7 +105,7 @@ Result<void> run_job(Thread& thread, Value job) {
     ++thread.state<State>().running;
     if (call_spread(thread, parts[0], parts[1].as<Tuple>().values(), parts[2].as_if<Dict>()).failed() &&
         !thread.catch_exception(Exc::SystemExit))
-        report_unraisable(thread, parts[0], "Exception ignored in thread started by");
+        report_unraisable_call(thread, "Exception ignored in thread started by", parts[0]);
     --thread.state<State>().running;
     return {};
 }

@@ -131,6 +131,9 @@ bool Interpreter::shut_down() {
     tear_down_modules(thread);
     clear_thread(thread);
     is_flushed = is_flushed && flush_standard_streams(thread);
+    // A stream that could not be flushed fails again when it is finalized, and has been reported already.
+    if (!is_flushed)
+        ignore_failure(thread, sys_namespace(thread).set_name(thread, "stderr", None));
     clear_namespace(thread, sys_namespace(thread));
     return is_flushed;
 }
