@@ -280,7 +280,7 @@ Index run_collection(Thread& thread, int generation, bool was_requested) {
         write_debug_line(thread, "gc: collecting generation " + std::to_string(generation) + "...");
 
     bool is_full = generation == oldest_generation;
-    Objects objects = list_traced(heap, generation == 0 ? old_flag : frozen_flag);
+    Objects objects = list_traced(heap, (generation == 0 ? old_flag : frozen_flag) | permanent_flag);
     if (generation == 1)
         std::erase_if(objects, [](const Object* object) { return generation_of(*object) == oldest_generation; });
     make_pages_old(thread.heap);
@@ -337,14 +337,16 @@ void trace_object(Object& object, Tracer& tracer) {
 
 std::vector<Owned> traced_objects(Thread& thread, int generation) {
     std::vector<Owned> found;
-    for (Object* object : list_traced(*thread.heap.state, frozen_flag | examined_flag)) {
+    for (Object* object : list_traced(*thread.heap.state, frozen_flag | examined_flag | permanent_flag)) {
         if (generation < 0 || generation == generation_of(*object))
             found.emplace_back(*object);
     }
     return found;
 }
 
-Index young_object_count(Thread& thread) { return std::ssize(list_traced(*thread.heap.state, old_flag)); }
+Index young_object_count(Thread& thread) {
+    return std::ssize(list_traced(*thread.heap.state, old_flag | permanent_flag));
+}
 
 void freeze_objects(Thread& thread) {
     for (Object* object : list_traced(*thread.heap.state, examined_flag))

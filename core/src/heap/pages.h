@@ -23,7 +23,8 @@ inline constexpr bool uses_pages = !__has_feature(address_sanitizer);
 inline constexpr uint8_t old_flag = 8;        // Has survived a collection.
 inline constexpr uint8_t examined_flag = 16;  // Belongs to the collection that is running.
 inline constexpr uint8_t frozen_flag = 32;
-inline constexpr uint8_t middle_flag = 64;  // Is old, but has survived only collections of generation 0.
+inline constexpr uint8_t middle_flag = 64;      // Is old, but has survived only collections of generation 0.
+inline constexpr uint8_t permanent_flag = 128;  // Is part of a native type, and so never garbage.
 
 // A member of a circular list, or its head.
 struct Link {

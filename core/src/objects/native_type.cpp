@@ -1,6 +1,7 @@
 // The core's own types, and those that plugins describe.
 #include <algorithm>
 
+#include "heap/pages.h"
 #include "objects/bootstrap.h"
 #include "objects/shape.h"
 #include "objects/special_methods.h"
@@ -174,6 +175,16 @@ std::string_view without_signature(std::string_view doc) {
     return end == doc.npos ? doc : doc.substr(end + divider.size());
 }
 
+// Spares each full collection some thousands of objects.
+void make_permanent(Type& type) {
+    for (Value part : {Value{type}, Value{type.dict}, Value{type.bases}, Value{type.mro}})
+        part.object().flags |= permanent_flag;
+    for (size_t at = 0; DictEntry* entry = type.dict->next(at);) {
+        if (entry->value.is<NativeFunction>() || entry->value.is<NativeProperty>() || entry->value.is<SlotWrapper>())
+            entry->value.object().flags |= permanent_flag;
+    }
+}
+
 Result<void> fill_from_spec(Thread& thread, Type& type, const TypeSpec& spec) {
     type.spec_of_layout = &spec;
     for (const MethodDef& def : spec.methods)
@@ -182,15 +193,13 @@ Result<void> fill_from_spec(Thread& thread, Type& type, const TypeSpec& spec) {
         TRY(add_property(thread, type, def));
     if (type.has(HasDict) && !type.base->has(HasDict))
         TRY(add_dict_property(thread, type));
-    Slots own;
-    if (spec.slots)
-        spec.slots(own);
-    TRY(install_slots(thread, type, own));
+    TRY(install_slots(thread, type, spec));
     Owned doc = spec.doc ? Owned{Str::from(thread, without_signature(spec.doc))} : Owned{None};
     TRY(type.dict->set_default(thread, thread.name<"__doc__">(), doc));
     withdraw_versions(type);
     if (spec.finish)
         TRY(spec.finish(thread, type));
+    make_permanent(type);
     withdraw_versions(type);
     return {};
 }
@@ -240,6 +249,8 @@ Result<void> install_type(Thread& thread, Kind kind, const TypeSpec& spec) {
     Type& type = thread.type(kind);
     assert((type.has(HasDict) || !(spec.flags & HasDict)) && "core_types says which have a dict");
     type.flags |= spec.flags;
+    if (type.base)
+        inherit_flags(type, *type.base);
     if (spec.name && type.display_name != spec.name)
         set_name(thread, type, spec.name);
     return fill_from_spec(thread, type, spec);

@@ -85,17 +85,26 @@ void derive_unnamed_slots(Thread& thread, Type& type) {
     type.slots.release_buffer = type.base->slots.release_buffer;
 }
 
-// A native type keeps the slots that it was given, and gains those that it has only as methods.
-void fill_slots_from_methods(Thread& thread, Type& type, const Slots& own) {
-    for (const SpecialMethod& method : special_methods()) {
-        AnySlot dispatcher = slot_of(dispatching_slots(), method.slot);
-        Value attribute = type.dict->get_name(name_of(thread, method));
-        if (!attribute || attribute.is<SlotWrapper>() || !dispatcher)
+// The table's entries for the special methods that a spec lists as plain methods.
+std::vector<const SpecialMethod*> listed_special_methods(const TypeSpec& spec) {
+    std::vector<const SpecialMethod*> listed;
+    for (const MethodDef& def : spec.methods) {
+        if (!def.name().starts_with("__") || def.name() == "__new__" || def.name() == "__init__")
             continue;
-        if (method.slot == PYCORE_SLOT(hash) && attribute.is_none())
-            type.slots.hash = unhashable;
-        else if (!slot_of(own, method.slot) || !method.adapter.call)
-            slot_at(type.slots, method.slot) = dispatcher;
+        for (const SpecialMethod& method : special_methods()) {
+            if (method.name == def.name())
+                listed.push_back(&method);
+        }
+    }
+    return listed;
+}
+
+// A native type keeps the slots that it was given, and gains those that it has only as methods.
+void fill_slots_from_methods(Type& type, const Slots& own, std::span<const SpecialMethod* const> listed) {
+    for (const SpecialMethod* method : listed) {
+        AnySlot dispatcher = slot_of(dispatching_slots(), method->slot);
+        if (dispatcher && (!slot_of(own, method->slot) || !method->adapter.call))
+            slot_at(type.slots, method->slot) = dispatcher;
     }
 }
 
@@ -122,14 +131,19 @@ void pass_down(Type& type, const Slots& before) {
             if (position != PYCORE_SLOT(construct) && slot_of(subtype_before, position) == slot_of(before, position))
                 slot_at(subtype->slots, position) = slot_of(type.slots, position);
         }
-        inherit_flags(*subtype, type);
         pass_down(*subtype, subtype_before);
     }
 }
 
 }  // namespace
 
-Result<void> install_slots(Thread& thread, Type& type, Slots own) {
+Result<void> install_slots(Thread& thread, Type& type, const TypeSpec& spec) {
+    std::vector<const SpecialMethod*> listed = listed_special_methods(spec);
+    if (!spec.slots && listed.empty())
+        return {};
+    Slots own;
+    if (spec.slots)
+        spec.slots(own);
     if (own.compare && !own.hash && !type.dict->get_name(thread.name<"__hash__">()))
         own.hash = unhashable;
     Slots before = type.slots;
@@ -139,7 +153,7 @@ Result<void> install_slots(Thread& thread, Type& type, Slots own) {
         if (AnySlot function = slot_of(own, position))
             slot_at(type.slots, position) = function;
     }
-    fill_slots_from_methods(thread, type, own);
+    fill_slots_from_methods(type, own, listed);
     TRY(add_wrappers(thread, type, own));
     pass_down(type, before);
     return {};

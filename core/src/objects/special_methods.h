@@ -43,7 +43,7 @@ Ref<SlotWrapper> wrap_native_initializer(Thread& thread, Ref<NativeFunction> met
 const Slots& dispatching_slots();
 
 // Gives a native type its own slots, on top of those that it inherited, and a special method for each.
-Result<void> install_slots(Thread& thread, Type& type, Slots own);
+Result<void> install_slots(Thread& thread, Type& type, const TypeSpec& spec);
 // Points every slot of a class at what its MRO defines.
 void derive_slots(Thread& thread, Type& type);
 bool is_special_method_name(const Str& name);
