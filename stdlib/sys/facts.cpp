@@ -79,7 +79,7 @@ Result<void> add_limits(Thread& thread, Module& module) {
                  DBL_MANT_DIG, DBL_EPSILON, FLT_RADIX, 1)));
     TRY(add("sys.int_info", "How ints are held.", int_fields, pack(thread, 64, 8, 4300, 640)));
     TRY(add("sys.hash_info", "The parameters of hashing.", hash_fields,
-            pack(thread, 64, (int64_t{1} << 61) - 1, 314159, 0, 1000003, "fold64", 64, 64, 0)));
+            pack(thread, 64, (int64_t{1} << 61) - 1, 314159, 0, 1000003, "siphash13", 64, 64, 0)));
     TRY(add("sys.thread_info", "How threads are made.", thread_fields, pack(thread, "pthread", "semaphore", None)));
     constexpr Module::IntConstant constants[] = {{"maxsize", INT64_MAX}, {"maxunicode", 0x10ffff}, {"api_version", 0}};
     return module.add_ints(thread, constants);

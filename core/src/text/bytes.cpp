@@ -91,14 +91,16 @@ Result<void> ByteArray::resize(Thread& thread, Index length) {
         Index wanted = length + 1 + (grows_gradually ? length / 4 + 8 : 0);
         bool moves_to_front = start != storage;
         auto* moved = static_cast<char*>(std::realloc(moves_to_front ? nullptr : storage, wanted));
-        if (!moved)
+        if (!moved && !fits)
             return thread.raise(Exc::MemoryError);
-        if (moves_to_front) {
+        if (moved && moves_to_front) {
             std::memcpy(moved, start, std::min(size, length));
             std::free(storage);
         }
-        start = storage = moved;
-        capacity = wanted;
+        if (moved) {
+            start = storage = moved;
+            capacity = wanted;
+        }
     }
     size = length;
     start[length] = '\0';

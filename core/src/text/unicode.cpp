@@ -84,6 +84,8 @@ Result<std::optional<CodePoint>> code_point_named(Thread& thread, std::string_vi
     Result<Ref<Str>> found = ask_database(thread, "lookup", Str::from(thread, name));
     if (found.failed() && thread.catch_exception(Exc::KeyError))
         return std::nullopt;
+    if (found.failed() && thread.catch_exception(Exc::ImportError))
+        return thread.raise(Exc::UnicodeError, "\\N escapes not supported (can't load unicodedata module)");
     // Anything longer is a named sequence, which escapes do not accept.
     if (Ref<Str> text = TRY(std::move(found)); text->length() == 1)
         return (*text)[0];

@@ -127,16 +127,25 @@ Result<Ref<Str>> repr_of(Thread& thread, Value self) {
 
 Ref<ByteArray> create(Thread& thread, Type& type, Args) { return make_as<ByteArray>(thread, type); }
 
-Result<void> initialize(Thread& thread, ByteArray& self, Value source, Argument encoding, Argument errors) {
-    TRY(self.resize(thread, 0));
-    return append_bytes(thread, self,
-                        TRY(bytes_from_arguments(thread, Kind::ByteArray, source, encoding, errors))->view());
-}
-
 Result<void> append(Thread& thread, ByteArray& self, Value item) {
     uint8_t byte = TRY(to_byte(thread, item));
     TRY(self.resize(thread, self.size + 1));
     self.start[self.size - 1] = static_cast<char>(byte);
+    return {};
+}
+
+Result<void> initialize(Thread& thread, ByteArray& self, Value source, Argument encoding, Argument errors) {
+    TRY(self.resize(thread, 0));
+    bool is_iterated = source && !encoding.value && !errors.value && !source.is<Str>() && !has_index(thread, source) &&
+                       !has_buffer(thread, source) && is_iterable(thread, source);
+    if (!is_iterated)
+        return append_bytes(thread, self,
+                            TRY(bytes_from_arguments(thread, Kind::ByteArray, source, encoding, errors))->view());
+    Owned iterator = TRY(get_iterator(thread, source));
+    while (Owned item = TRY(next_item(thread, iterator))) {
+        TRY(append(thread, self, item));
+        TRY(thread.poll());
+    }
     return {};
 }
 
@@ -232,7 +241,8 @@ void fill_slots(Slots& slots) {
 
 constinit const TypeSpec spec{
     .name = "bytearray",
-    .doc = "A mutable sequence of bytes, made from ints, a buffer, a string and its encoding, or a count of zeros.",
+    .doc = "bytearray([source[, encoding[, errors]]])\n\n"
+           "A mutable sequence of bytes, made from ints, a buffer, a string and its encoding, or a count of zeros.",
     .flags = Subclassable | MatchesSelf,
     .methods = methods,
     .slots = fill_slots,

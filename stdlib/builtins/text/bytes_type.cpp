@@ -47,7 +47,8 @@ void fill_slots(Slots& slots) {
 
 constinit const TypeSpec spec{
     .name = "bytes",
-    .doc = "An immutable sequence of bytes, made from ints, a buffer, a string and its encoding, or a count of zeros.",
+    .doc = "bytes([source[, encoding[, errors]]])\n\n"
+           "An immutable sequence of bytes, made from ints, a buffer, a string and its encoding, or a count of zeros.",
     .flags = Subclassable | MatchesSelf,
     .methods = methods,
     .slots = fill_slots,

@@ -1,5 +1,6 @@
 #include "pycore/items.h"
 #include "strings.h"
+#include <algorithm>
 
 namespace pycore::builtins {
 namespace {

@@ -1,5 +1,6 @@
 #include "../formatting/formatting.h"
 #include "pycore/codecs.h"
+#include "pycore/constructors.h"
 #include "shared_methods.h"
 
 namespace pycore::builtins {
@@ -33,6 +34,8 @@ Result<Ref<Str>> str_new(Thread& thread, Type& type, Value object, Argument enco
 }
 
 Result<Owned> construct(Thread& thread, Type&, Args args) {
+    if (args.count > 3)
+        TRY(expect_positional(thread, "str", args, 0, 3));
     if (args.count != 1 || args.names)
         return Owned{};
     return to_str(thread, args[0]);
