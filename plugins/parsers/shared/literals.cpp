@@ -190,7 +190,10 @@ Result<Owned> Context::decode_text(const Token& token, std::string_view body, bo
             size_t close = rest.substr(2).starts_with('{') ? std::min(rest.find('}'), rest.size()) : 2;
             if (close <= 3 || close == rest.size())
                 return fail(close, "malformed \\N character escape");
-            std::optional<CodePoint> named = TRY(unicode::code_point_named(thread, rest.substr(3, close - 3)));
+            Result<std::optional<CodePoint>> found = unicode::code_point_named(thread, rest.substr(3, close - 3));
+            if (found.failed())
+                return blame_literal();
+            std::optional<CodePoint> named = found.value();
             if (!named)
                 return fail(close + 1, "unknown Unicode character name");
             escape = {static_cast<int32_t>(*named), close + 1};
