@@ -36,6 +36,8 @@ struct Settings {
     std::string interpreter;
     std::string expectation;
     std::string junit;
+    std::string cpython_tests;
+    std::string table;
     std::vector<std::string> columns;
     Command variant;
 
@@ -65,6 +67,9 @@ std::vector<Option> declare_options(Settings& settings) {
         count_option("random", "compare that many random programs with CPython, and shrink a failure", 1,
                      settings.random_count),
         count_option("seed", "the first of them (default: 0)", 0, settings.first_seed),
+        text_option("cpython-tests", "DIR", "run CPython's Lib/test; PATHS name groups or modules",
+                    settings.cpython_tests),
+        text_option("table", "FILE", "rewrite that run's tables in a Markdown page", settings.table),
         switch_option("matrix", "print a table of features against variants", settings.matrix),
         list_option("column", "OPTIONS", "a variant for the matrix, as options of run (repeatable)", settings.columns),
     };
@@ -80,6 +85,11 @@ absl::Status check_combination(const Settings& settings) {
         return absl::InvalidArgumentError("goldens come from CPython; for a variant's own, use --record --expect NAME");
     if (!settings.uses_cpython() && settings.random_count == 0 && !settings.python.empty())
         return absl::InvalidArgumentError("--python is for CPython's goldens; to grade a Python, use --interpreter");
+    if (!settings.cpython_tests.empty() &&
+        (settings.record || settings.check_goldens || settings.matrix || settings.random_count > 0))
+        return absl::InvalidArgumentError("--cpython-tests cannot be combined with goldens, --matrix or --random");
+    if (!settings.table.empty() && settings.cpython_tests.empty())
+        return absl::InvalidArgumentError("--table is for --cpython-tests");
     if (!settings.interpreter.empty() && chooses_variant)
         return absl::InvalidArgumentError("variant options and --matrix do not apply to --interpreter");
     return absl::OkStatus();
@@ -209,6 +219,23 @@ absl::Status compare_random_programs(const Settings& settings) {
     return become(words);
 }
 
+// The default variant runs the driver, whichever is being tested.
+absl::Status run_cpython_tests(const Settings& settings, const std::vector<std::string>& selection) {
+    absl::StatusOr<Command> driver = pycore_run_command({"-B", cpython_driver_folder() / "driver.py"});
+    absl::StatusOr<Command> tested = choose_command(settings, "", "");
+    if (!driver.ok() || !tested.ok())
+        return driver.ok() ? tested.status() : driver.status();
+    Command words =
+        concatenate(*driver, {"--tests", settings.cpython_tests, "--lists", conformance_folder() / "_cpython", "--jobs",
+                              std::to_string(settings.jobs), "--timeout", std::to_string(settings.time_limit)});
+    if (!settings.table.empty())
+        words.push_back("--table=" + settings.table);
+    for (const std::string& name : selection)
+        words.push_back("--select=" + name);
+    words.emplace_back("--");
+    return become(concatenate(words, *tested));
+}
+
 absl::StatusOr<int> conform(const Command& arguments) {
     Settings settings;
     std::vector<Option> options = declare_options(settings);
@@ -221,8 +248,7 @@ absl::StatusOr<int> conform(const Command& arguments) {
                      describe_options(options));
         return 0;
     }
-    if (paths->empty())
-        paths->push_back(conformance_folder());
+
     if (!settings.columns.empty())
         settings.matrix = true;
     else
@@ -232,7 +258,11 @@ absl::StatusOr<int> conform(const Command& arguments) {
 
     if (settings.random_count > 0)
         return compare_random_programs(settings);
+    if (!settings.cpython_tests.empty())
+        return run_cpython_tests(settings, *paths);
 
+    if (paths->empty())
+        paths->push_back(conformance_folder());
     absl::StatusOr<std::vector<Program>> programs = select_programs(settings, *paths);
     if (!programs.ok())
         return programs.status();

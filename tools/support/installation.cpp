@@ -34,6 +34,7 @@ fs::path template_folder() { return data_folder("templates", "tools/new_plugin/t
 fs::path opcode_sources_folder() { return data_folder("opcodes", "plugins/opcodes"); }
 fs::path conformance_folder() { return data_folder("conformance", "conformance"); }
 fs::path random_programs_folder() { return data_folder("random", "tools/conform/random"); }
+fs::path cpython_driver_folder() { return data_folder("cpython", "tools/conform/cpython"); }
 fs::path benchmark_folder() { return data_folder("benchmarks", "tools/bench/programs"); }
 
 }  // namespace pycore::tools

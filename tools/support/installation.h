@@ -15,5 +15,6 @@ std::filesystem::path pkg_config_folder();
 std::filesystem::path conformance_folder();
 std::filesystem::path benchmark_folder();
 std::filesystem::path random_programs_folder();
+std::filesystem::path cpython_driver_folder();
 
 }  // namespace pycore::tools
