@@ -91,6 +91,8 @@ def run_from(module: Module, first: int, settings: argparse.Namespace) -> int | 
             module.passes.append(test)
         else:
             module.failures.setdefault(test, detail)
+    if following is not None and not interrupted.is_set():
+        trouble = trouble or "exited with 0"
     if trouble is None:
         return None
     module.failures[running] = f"{trouble}; {last_words}" if last_words else trouble
