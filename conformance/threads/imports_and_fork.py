@@ -32,3 +32,10 @@ if os.fork() == 0:
     sys.exit(5)
 print("parent", os.waitstatus_to_exitcode(os.wait()[1]), waiter.is_alive())
 gate.set()
+
+# A daemon's thread-local data is released while the modules that its finalizers use are still whole.
+import _thread
+
+started = threading.Event()
+_thread.start_new_thread(lambda: (threading.current_thread(), started.set(), threading.Event().wait()), ())
+started.wait()

@@ -27,7 +27,8 @@ class Prompt:
         raise EOFError
 
     def read_statement(self) -> CodeType:
-        filename = f"<stdin-{self.count}>"
+        # Lib's traceback shows such a name as <stdin>.
+        filename = f"<stdin>-{self.count}"
         self.count += 1
         source = self.read_line(sys.ps1)
         if self.is_terminal and source in ("exit", "quit", "help") and source not in self.names:
@@ -62,6 +63,8 @@ class Prompt:
             except (SyntaxError, ValueError, OverflowError, NotImplementedError, RecursionError, MemoryError) as error:
                 failure = error.with_traceback(None)
                 failure.__context__ = None
+                if isinstance(failure, SyntaxError):
+                    failure.filename = "<stdin>"
                 report(failure)
             else:
                 self.run(code)

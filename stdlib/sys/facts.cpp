@@ -37,6 +37,12 @@ constexpr const char* flag_fields[] = {"debug",
                                        "int_max_str_digits",
                                        "gil"};
 
+Result<void> refuse_instance(Thread& thread, Type& type, Args) {
+    return thread.raise(Exc::TypeError, "cannot create '{}' instances", type);
+}
+constexpr MethodDef refusing_constructor =
+    method<"__new__(cls, /, *args, **kwargs)", refuse_instance>("Raises TypeError.");
+
 struct Version {
     static Version of(const char* text) {
         char* rest = nullptr;
@@ -108,9 +114,7 @@ Result<Owned> dict_of_extras(Thread& thread, const Options& options) {
 Result<Owned> make_single_record(Thread& thread, const char* name, const char* doc, std::span<const char* const> fields,
                                  const Tuple& values, size_t visible) {
     Ref<Type> type = TRY(make_record_type(thread, name, doc, fields, std::min(visible, fields.size())));
-    type->slots.construct = [](Thread& caller, Type& cls, Args) -> Result<Owned> {
-        return caller.raise(Exc::TypeError, "cannot create '{}' instances", cls);
-    };
+    TRY(type->define(thread, "__new__", NativeFunction::create_method(thread, refusing_constructor, *type)));
     return make_record(thread, *type, values.values());
 }
 
@@ -143,7 +147,7 @@ Result<void> add_build_facts(Thread& thread, Module& module) {
 Result<void> add_options(Thread& thread, Module& module) {
     const Options& options = thread.interpreter.options();
     Ref<Tuple> flags =
-        pack(thread, options.debug, options.inspect, options.interactive, options.optimize,
+        pack(thread, int{options.debug > 0}, options.inspect, options.interactive, options.optimize,
              int{!options.writes_bytecode}, int{!options.uses_user_site}, int{!options.imports_site},
              int{options.ignore_environment}, options.verbose, options.bytes_warning, options.quiet,
              int{options.hash_seed != 0U}, int{options.isolated}, options.dev_mode, int{options.utf8_mode},

@@ -125,6 +125,7 @@ private:
         chosen.unbuffered |= letter == 'u';
         invocation_.program.skips_first_line |= letter == 'x';
         invocation_.wants_help |= letter == 'h' || letter == '?';
+        invocation_.wants_random_hashes |= letter == 'R';
         invocation_.wants_version += letter == 'V';
         return std::string_view{"bdiOqvIEPsSBuxh?VRt"}.find(letter) != std::string_view::npos;
     }

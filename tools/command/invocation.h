@@ -29,6 +29,7 @@ struct Invocation {
     std::vector<std::string> arguments;  // A subcommand's own.
     std::span<const OwnOption> own_options;
     std::map<std::string, std::string> own_choices;  // Those that were given. A switch has an empty value.
+    bool wants_random_hashes = false;                // -R, which overrides PYTHONHASHSEED.
     bool wants_help = false;
     int wants_version = 0;
 };

@@ -68,6 +68,8 @@ int start_and_run(Invocation invocation, Subcommand subcommand, const Watcher* w
     // Otherwise the order of a set of strings, and so the steps taken, would differ from run to run.
     if (watcher && !configuration.options.hash_seed)
         configuration.options.hash_seed = 0;
+    if (invocation.wants_random_hashes)
+        configuration.options.hash_seed.reset();
     configuration.host.handles_signals = true;
     configuration.executable = executable_path(configuration.options.original_argv.front());
 

@@ -30,7 +30,7 @@ Result<Ref<Str>> package_from_name(Thread& thread, const Dict& globals) {
 }
 
 Result<Ref<Str>> package_of(Thread& thread, Value globals) {
-    if (!globals)
+    if (!globals || globals.is_none())
         return thread.raise(Exc::KeyError, "'__name__' not in globals");
     if (!globals.is<Dict>())
         return thread.raise(Exc::TypeError, "globals must be a dict");

@@ -47,7 +47,7 @@ Result<Owned> make_spec(Thread& thread, Module& module, const Origin& origin) {
 
 Result<Owned> main_loader(Thread& thread, const Origin& origin) {
     const ImportState& state = import_state(thread);
-    if (!origin.path)
+    if (!origin.path || origin.path->equals("<stdin>"))
         return get_attr(thread, state.bootstrap, "BuiltinImporter");
     const char* loader = origin.path->utf8().ends_with(".pyc") ? "SourcelessFileLoader" : "SourceFileLoader";
     return call_method(thread, state.external, loader, origin.name, origin.path);

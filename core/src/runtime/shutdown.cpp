@@ -124,6 +124,7 @@ bool Interpreter::shut_down() {
         report_unraisable(thread, exit_functions);
     is_finalizing = true;
     threads->lock.close_to_all_but(thread);
+    abandon_other_threads(thread);
     bool is_flushed = flush_standard_streams(thread);
     restore_signal_handlers(thread);
     if (collector_controls(thread).is_enabled)

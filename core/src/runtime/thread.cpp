@@ -57,6 +57,14 @@ uint32_t place_of(StaticKey& key) {
                                                                                                              : place;
 }
 
+// Latest first. A finalizer may keep more.
+void release_kept(ThreadDetails& details) {
+    while (!details.kept.empty()) {
+        Owned last = std::move(details.kept.back());
+        details.kept.pop_back();
+    }
+}
+
 struct Launch {
     Thread* thread;
     Result<void> (*body)(Thread&, Value);
@@ -166,10 +174,7 @@ void clear_thread(Thread& thread) {
         set_profile_function(thread, None);
     thread.trace_function = thread.profile_function = {};
     thread.exception = nullptr;
-    while (!details.kept.empty()) {
-        Owned last = std::move(details.kept.back());
-        details.kept.pop_back();
-    }
+    release_kept(details);
 }
 
 std::span<Thread* const> threads_of(Interpreter& interpreter) { return interpreter.threads->threads; }
@@ -231,12 +236,15 @@ void reset_after_fork(Thread& thread) {
     new (&table.lock) InterpreterLock;
     table.lock.interval = interval;
     table.main = &thread;
-    std::vector<Thread*> others = std::exchange(table.threads, {&thread});
     reset_signals_after_fork(thread);
     reset_import_locks(thread);
-    for (Thread* other : others) {
+    abandon_other_threads(thread);
+}
+
+void abandon_other_threads(Thread& thread) {
+    for (Thread* other : std::exchange(record_of(thread).table->threads, {&thread})) {
         if (other != &thread)
-            other->details->kept.clear();
+            release_kept(*other->details);
     }
 }
 

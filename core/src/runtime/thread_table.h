@@ -70,6 +70,9 @@ Thread* current_thread_if_any();
 // Releases every object that the thread holds, which may run Python code.
 void clear_thread(Thread& thread);
 
+// For threads that will never run again: forgets them, and releases their thread-local data.
+void abandon_other_threads(Thread& thread);
+
 void install_default_signal_handlers(Thread& thread);
 void restore_signal_handlers(Thread& thread);
 void reset_signals_after_fork(Thread& thread);
