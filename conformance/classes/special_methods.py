@@ -58,3 +58,4 @@ for action in (lambda: int.__add__(), lambda: int.__add__("a", 1), lambda: (1)._
                lambda: iter([]).__next__(), lambda: object().__getattribute__(1), lambda: property().__get__(None, None),
                lambda: type("Thief", (), {"__len__": list.__len__})().__len__(), lambda: object().__lt__(1)):
     attempt(action)
+print(hash(None), {None, 1, 7, 40}, hash((None, 1)), None.__eq__(None), None.__ne__(1))

@@ -42,7 +42,8 @@ PYCORE_INLINE void release_all(const Owned* values, size_t count) {
 }
 
 PYCORE_INLINE void dismantle(Object& object) {
-    if (object.shape->type->slots.finalize || (object.flags & ObjectHeader::weakly_referenced)) [[unlikely]] {
+    if ((object.shape->type->slots.finalize && !(object.flags & ObjectHeader::finalized)) ||
+        (object.flags & ObjectHeader::weakly_referenced)) [[unlikely]] {
         if (!say_farewell(object))
             return;
     }
@@ -84,6 +85,22 @@ PYCORE_INLINE void dismantle(Object& object) {
     nesting.depth = depth;
 }
 
+// Most tuples hold nothing that dies with them, and so need no guard against nesting.
+PYCORE_INLINE void destroy_tuple(Tuple& tuple) {
+    const Owned* items = tuple.items();
+    for (Index left = tuple.size; left > 0; --left) {
+        Value item = items[left - 1];
+        if (!item.is_object())
+            continue;
+        if (item.object().refcount == 1) {
+            tuple.size = left;
+            return destroy_container(tuple);
+        }
+        --item.object().refcount;
+    }
+    free_object(tuple, *tuple.shape);
+}
+
 [[gnu::noinline]] void destroy_interned(Str& text) {
     forget_interned(text);
     free_object(text, *text.shape);
@@ -97,6 +114,8 @@ constexpr uint64_t leaf_kinds = bit(Kind::Int) | bit(Kind::Float) | bit(Kind::Co
 }  // namespace
 
 void destroy(Object& object) {
+    if (object.exact_kind == Kind::Tuple)
+        return destroy_tuple(static_cast<Tuple&>(object));
     if (!(bit(object.exact_kind) & leaf_kinds))
         return destroy_container(object);
     if (object.exact_kind == Kind::Str && static_cast<Str&>(object).is_interned()) [[unlikely]]

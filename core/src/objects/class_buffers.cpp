@@ -104,7 +104,7 @@ Result<void> release_view(Thread& thread, Value self, Value view) {
     if (!TRY(is_memoryview(thread, view)))
         return thread.raise(Exc::TypeError, "expected a memoryview object");
     if (TRY(get_attr(thread, view, "obj")) != self)
-        return thread.raise(Exc::ValueError, "memoryview's buffer does not point to this object");
+        return thread.raise(Exc::ValueError, "memoryview's buffer is not this object");
     TRY(call_method(thread, view, "release"));
     return {};
 }

@@ -149,6 +149,9 @@ constinit const TypeSpec none_spec{
         [](Slots& slots) {
             slots.repr = constant_name;
             slots.truth = [](Thread&, Value) -> Result<bool> { return false; };
+            // CPython's value, which shows in the order of a set that holds None.
+            slots.hash = [](Thread&, Value) -> Result<Hash> { return 0xfca86420; };
+            slots.compare = object_compare;
         },
 };
 

@@ -118,14 +118,11 @@ constexpr PropertyDef property_properties[] = {
 };
 
 template <class Wrapper>
-Result<void> wrapper_init(Thread& thread, Wrapper& self, Args args) {
-    std::string_view type_name = thread.type<Wrapper>().display_name;
-    TRY(refuse_keywords(thread, type_name, args));
-    TRY(expect_positional(thread, type_name, args, 1, 1));
-    self.callable = args[0];
+Result<void> wrapper_init(Thread& thread, Wrapper& self, Value callable) {
+    self.callable = callable;
     for (Str* name : {&thread.name<"__module__">(), &thread.name<"__name__">(), &thread.name<"__qualname__">(),
                       &thread.name<"__doc__">(), &thread.name<"__annotations__">()}) {
-        if (Owned value = TRY(find_attr(thread, args[0], *name)))
+        if (Owned value = TRY(find_attr(thread, callable, *name)))
             TRY(set_attr(thread, self, *name, value));
     }
     return {};
@@ -149,7 +146,7 @@ Result<Ref<Str>> wrapper_repr(Thread& thread, Value self) {
 template <class Wrapper>
 constexpr MethodDef wrapper_methods[] = {
     method<"__new__(cls, /, *args, **kwargs)", new_empty<Wrapper>>("Makes a wrapper of nothing."),
-    method<"__init__(self, /, *args, **kwargs)", wrapper_init<Wrapper>>(
+    method<"__init__(self, function, /)", wrapper_init<Wrapper>>(
         "Wraps a callable, and copies its names and docstring."),
 };
 
