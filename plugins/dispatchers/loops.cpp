@@ -13,6 +13,7 @@
 #include "../opcodes/handlers/comparisons.cpp"
 #include "../opcodes/handlers/control.cpp"
 #include "../opcodes/handlers/items.cpp"
+#include "../opcodes/handlers/keyword_calls.cpp"
 #include "../opcodes/handlers/loops.cpp"
 #include "../opcodes/handlers/variables.cpp"
 // NOLINTEND(bugprone-suspicious-include)
@@ -29,8 +30,9 @@ constexpr uint16_t foreign_case = case_count;  // For what other plugins declare
 constexpr auto cases = [] {
     std::array<const Opcode*, case_count> declarations{};
     size_t count = 0;
-    for (const Family* family : {&control_family, &variable_family, &arithmetic_family, &comparison_family,
-                                 &attribute_family, &item_family, &builder_family, &loop_family, &call_family}) {
+    for (const Family* family :
+         {&control_family, &variable_family, &arithmetic_family, &comparison_family, &attribute_family, &item_family,
+          &builder_family, &loop_family, &call_family, &keyword_call_family}) {
         for (const Opcode& opcode : family->opcodes)
             declarations[count++] = &opcode;
         for (const Forms& group : family->forms) {

@@ -31,6 +31,6 @@ build_release() {
 
 build_sanitized() {
     install_packages "${build_packages[@]}" "${sanitizer_packages[@]}"
-    configure "$root/build-sanitize" -Doptimization=1 -Ddebug=true -Db_sanitize=address,undefined -Db_lundef=false
+    configure "$root/build-sanitize" -Doptimization=1 -Ddebug=false -Dcpp_args=-gline-tables-only -Db_ndebug=false -Dtests=false -Db_sanitize=address,undefined -Db_lundef=false
     ninja -C "$root/build-sanitize"
 }

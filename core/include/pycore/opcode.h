@@ -47,7 +47,7 @@ struct Label {
 };
 
 struct InstructionLayout {
-    static constexpr size_t max_operands = 7;
+    static constexpr size_t max_operands = 8;
     static constexpr size_t alignment = 8;
     static constexpr size_t align(size_t size, size_t unit = alignment) { return (size + unit - 1) & ~(unit - 1); }
 

@@ -1,16 +1,15 @@
 // What the parts of the native-call machinery share.
 #pragma once
 
-#include "pycore/native.h"
-#include "pycore/sequence.h"
+#include "pycore/native_defaults.h"
 
 namespace pycore {
 
-// A view of NativeFunction::parameters. A tuple cannot hold an empty value, so two constants stand in.
+// A view of NativeFunction::parameters.
 class ParameterTable {
 public:
-    static constexpr Value required = NotImplemented;
-    static constexpr Value unset = Value::ellipsis();
+    static constexpr Value required = required_parameter;
+    static constexpr Value unset = unset_parameter;
 
     static Result<ParameterTable> of(Thread& thread, NativeFunction& function) {
         if (!function.parameters) [[unlikely]]

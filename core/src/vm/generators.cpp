@@ -167,6 +167,7 @@ Effect return_generator(Thread& thread, Frame& frame, Resumption resumption) {
 void finish_generator(Thread& thread, Generator& generator) {
     thread.handled = generator.handled.outer;
     generator.state = GeneratorState::Finished;
+    generator.flags |= ObjectHeader::finalized;  // There is nothing left to close.
     clear_frame(thread, generator.frame());
     generator.handled.exception = Owned{};
 }

@@ -137,8 +137,35 @@ Step load_super_attr(Thread& thread, Value super, Value type, Value self, Name n
     return TRY(find_super_attr(thread, super, type, self, name, is_explicit, false)).callee;
 }
 
+struct SuperCache : InlineCache {
+    uint64_t version;  // Of self's shape. That keeps its bases, and so the other two, alive.
+    const Type* after;
+    const Object* method;
+};
+
+bool plans_super(Thread& thread, Value super, Value type, Value self, Name name, Immediate, Out, Out,
+                 SuperCache& cache) {
+    if (super != Value{thread.type(Kind::Super)} || !type.is<Type>() || !self.is_object() || self.is<Type>())
+        return false;
+    Value method = lookup_after(type_of(thread, self), type.as<Type>(), name);
+    if (!method.is<Function>() && !method.has_kind(Kind::NativeMethod) && !method.has_kind(Kind::SlotWrapper))
+        return false;
+    cache = {{}, version_of(thread, *self.object().shape), &type.as<Type>(), &method.object()};
+    return true;
+}
+
+PYCORE_INLINE Effect load_cached_super_method(Thread& thread, Movable super, Movable type, Movable receiver, Name,
+                                              Immediate, Out callee, Out self, SuperCache& cache) {
+    if (!receiver.is_object() || receiver.object().shape->version != cache.version || type != Value{*cache.after} ||
+        super != Value{thread.type(Kind::Super)}) [[unlikely]]
+        return Effect::miss();
+    super.take();
+    type.take();
+    return give_method(callee, self, *cache.method, receiver.take());
+}
+
 Effect load_super_method(Thread& thread, Owned super, Owned type, Owned receiver, Name name, Immediate is_explicit,
-                         Out callee, Out self) {
+                         Out callee, Out self, SuperCache&) {
     FoundMethod found = TRY(find_super_attr(thread, super, type, receiver, name, is_explicit, true));
     return give_found(callee, self, std::move(found), std::move(receiver));
 }
@@ -215,7 +242,10 @@ constexpr Opcode store_forms[] = {
     form<store_shared, plans_shared_write>("STORE_ATTR_ANY_SHAPE"),
 };
 
+constexpr Opcode super_forms[] = {form<load_cached_super_method, plans_super>("LOAD_SUPER_METHOD_CACHED")};
+
 constexpr Forms attribute_forms[] = {
+    {"attribute-caches", "LOAD_SUPER_METHOD", super_forms},
     {"attribute-caches", "LOAD_ATTR", load_forms},
     {"attribute-caches", "LOAD_METHOD", method_forms},
     {"attribute-caches", "STORE_ATTR", store_forms},

@@ -1,43 +1,12 @@
-// Calls.
+// Calls with positional arguments.
 #include "calls.h"
+
+#include <algorithm>
 
 namespace pycore::handlers {
 namespace {
 
-PYCORE_INLINE Step call_with_names(Thread& thread, Sources sources, const Tuple* names) {
-    if (sources.count > 0 && !sources[0])
-        sources = sources.without_first();
-    size_t keywords = names ? names->length() : 0;
-    if (sources.count <= keywords) [[unlikely]]
-        return Step::miss();
-    Gathered values{sources};
-    Step step = resolve_call(thread, values.data()[0], {values.data() + 1, sources.count - 1 - keywords, names});
-    if (step.kind != StepKind::Raise)
-        sources.release();
-    return step;
-}
-
 Step call_op(Thread& thread, Sources sources, CallCache&) { return call_with_names(thread, sources, nullptr); }
-
-Step call_keywords(Thread& thread, Constant names, Sources sources) {
-    if (!names.is<Tuple>() || names.as<Tuple>().length() == 0)
-        return Step::miss();
-    for (Value name : names.as<Tuple>()) {
-        if (!name.is<Str>())
-            return Step::miss();
-    }
-    return call_with_names(thread, sources, &names.as<Tuple>());
-}
-
-Step call_spread_op(Thread& thread, Sources sources) {
-    if (sources.count < 2 || (sources.count > 2 && !sources[2].is<Dict>()))
-        return Step::miss();
-    Step step =
-        resolve_spread_call(thread, sources[0], sources[1], sources.count > 2 ? &sources[2].as<Dict>() : nullptr);
-    if (step.kind != StepKind::Raise)
-        sources.release();
-    return step;
-}
 
 // Whether the positional parameters that a call leaves out all have defaults, and there are no others.
 PYCORE_INLINE bool defaults_suffice(Thread& thread, Value callee, size_t given) {
@@ -138,6 +107,16 @@ struct AnyNative {
     }
 };
 
+struct TypeOf {
+    static constexpr const char* label = "CALL_TYPE";
+    PYCORE_INLINE static bool suits(Thread& thread, Sources sources, CallCache&) {
+        return sources[0] == Value{thread.type(Kind::Type)};
+    }
+    PYCORE_INLINE static Step run(Thread& thread, Sources sources, CallCache&) {
+        return finish_native_call(sources, type_of(thread, sources[1]));
+    }
+};
+
 struct IsInstance : KnownNative<"isinstance"> {
     static constexpr const char* label = "CALL_ISINSTANCE";
     PYCORE_INLINE static bool suits(Thread&, Sources sources, CallCache& cache) { return is_callee(sources, cache); }
@@ -192,8 +171,6 @@ struct IteratedRange {
 
 constexpr Opcode call_opcodes[] = {
     opcode<call_op>("CALL", "callee and arguments", "Calls with positional arguments.", IsCall),
-    opcode<call_keywords>("CALL_KEYWORDS", "names, callee and arguments", "Calls, naming the last arguments.", IsCall),
-    opcode<call_spread_op>("CALL_SPREAD", "callee, iterable and keywords", "Calls with * and ** arguments.", IsCall),
 };
 
 using Native = ExactNative<Kind::NativeFunction>;
@@ -210,6 +187,7 @@ constexpr Opcode call_forms[] = {
     call_form<Length, 2>,
     call_form<IsInstance, 3>,
     call_form<Append, 3>,
+    call_form<TypeOf, 2>,
     call_form<Min, 3>,
     call_form<Max, 3>,
     call_form<Min>,
@@ -220,6 +198,9 @@ constexpr Opcode call_forms[] = {
     call_form<NativeMethod, 2>,
     call_form<NativeMethod, 3>,
     call_form<NativeMethod, 4>,
+    call_form<NativeWithDefaults, 2>,
+    call_form<NativeWithDefaults, 3>,
+    call_form<NativeWithDefaults>,
     call_form<AnyNative, 2>,
     call_form<AnyNative, 3>,
     call_form<AnyNative>,

@@ -3,7 +3,7 @@
 
 #include "control.h"
 #include "gathered.h"
-#include "pycore/native.h"
+#include "pycore/native_defaults.h"
 
 namespace pycore::handlers {
 
@@ -11,6 +11,19 @@ struct CallCache : InlineCache {
     uint64_t version;
     const void* target;
 };
+
+PYCORE_INLINE Step call_with_names(Thread& thread, Sources sources, const Tuple* names) {
+    if (sources.count > 0 && !sources[0])
+        sources = sources.without_first();
+    size_t keywords = names ? names->length() : 0;
+    if (sources.count <= keywords) [[unlikely]]
+        return Step::miss();
+    Gathered values{sources};
+    Step step = resolve_call(thread, values.data()[0], {values.data() + 1, sources.count - 1 - keywords, names});
+    if (step.kind != StepKind::Raise)
+        sources.release();
+    return step;
+}
 
 inline constexpr size_t any_count = 0;
 template <size_t Count>
@@ -89,6 +102,27 @@ struct ExactNative {
     PYCORE_INLINE static Step run(Thread& thread, Sources sources, CallCache&) {
         const MethodDef& def = *sources[0].as<NativeFunction>().def;
         return finish_native_call(sources, def.thunk(thread, Gathered{sources.without_first()}.data(), def));
+    }
+};
+
+// The same, leaving out parameters that have defaults.
+struct NativeWithDefaults {
+    static constexpr const char* label = "CALL_NATIVE_WITH_DEFAULTS";
+    PYCORE_INLINE static bool suits(Thread&, Sources sources, CallCache&) {
+        if (!sources[0].is<NativeFunction>())
+            return false;
+        auto& function = sources[0].as<NativeFunction>();
+        if (!defaults_complete(function, sources.count - 1) ||
+            function.def->signature.count > Gathered::inline_capacity)
+            return false;
+        if (function.kind != Kind::NativeMethod)
+            return !function.def->signature.has_self;
+        return sources.count > 1 && sources[1].is_object() && sources[1].object().shape->type == function.owner.get();
+    }
+    PYCORE_INLINE static Step run(Thread& thread, Sources sources, CallCache&) {
+        Gathered values{sources.without_first()};
+        return finish_native_call(
+            sources, call_with_defaults(thread, sources[0].as<NativeFunction>(), values.data(), sources.count - 1));
     }
 };
 

@@ -49,6 +49,18 @@ PYCORE_INLINE Step compare_strs(Str& left, Right right, Only<Op>) {
     return Step::boolean(is_equal == (Op == Equal));
 }
 
+// Objects that keep object's own comparison, such as enum members, are equal only to themselves.
+bool are_compared_by_identity(Thread& thread, Value left, Value right, CompareOp op) {
+    auto by_identity = thread.type(Kind::Object).slots.compare;
+    return (op == Equal || op == NotEqual) && type_of(thread, left).slots.compare == by_identity &&
+           type_of(thread, right).slots.compare == by_identity;
+}
+PYCORE_INLINE Step compare_identities(Thread& thread, Value left, Value right, CompareOp op) {
+    return are_compared_by_identity(thread, left, right, op) ? Step::boolean((left == right) == (op == Equal))
+                                                             : Step::miss();
+}
+constexpr auto identity_form = form<compare_identities, are_compared_by_identity>("COMPARE_IDENTITIES");
+
 PYCORE_INLINE Step compare_two_tuples(Thread& thread, Tuple& left, Tuple& right, CompareOp op) {
     return compare_tuples(thread, left, right, op);
 }
@@ -124,7 +136,7 @@ constexpr Opcode str_forms[] = {COMPARISONS(AS_IT_IS, strs, Str&)};
 constexpr Opcode str_constant_forms[] = {COMPARISONS(AS_IT_IS, strs, Const<ExactStr>)};
 constexpr Opcode contains_forms[] = {dict_form, set_form, in_str_form};
 constexpr Opcode contains_constant_forms[] = {in_constant_str_form};
-constexpr Opcode tuple_forms[] = {form<compare_two_tuples>("COMPARE_TUPLES")};
+constexpr Opcode tuple_forms[] = {form<compare_two_tuples>("COMPARE_TUPLES"), identity_form};
 
 constexpr Forms comparison_forms[] = {
     {"numbers", "COMPARE", number_forms},  {"numbers", "COMPARE_CONST", number_constant_forms},
@@ -141,6 +153,7 @@ constexpr Fusion comparison_fusions[] = {
     EQUALITIES(WITH_JUMPS, strs, Str&),
     EQUALITIES(WITH_JUMPS, strs, Const<ExactStr>),
     WITH_JUMPS(op_is),
+    WITH_JUMPS(identity_form),
     WITH_JUMPS(op_contains_const),
     WITH_JUMPS(in_constant_str_form),
     WITH_JUMPS(dict_form),

@@ -23,7 +23,7 @@ public:
             delete[] values_;
     }
 
-    const Value* data() const { return values_; }
+    Value* data() const { return values_; }
 
 private:
     union {

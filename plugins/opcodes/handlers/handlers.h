@@ -33,6 +33,6 @@ struct Family {
 };
 
 extern const Family control_family, variable_family, arithmetic_family, comparison_family, attribute_family,
-    item_family, builder_family, loop_family, call_family, pair_family;
+    item_family, builder_family, loop_family, call_family, keyword_call_family, pair_family;
 
 }  // namespace pycore::handlers

@@ -4,8 +4,9 @@ namespace pycore::handlers {
 
 Result<void> install(Registry& registry) {
     Thread& thread = registry.thread;
-    const auto families = {&control_family, &variable_family, &arithmetic_family, &comparison_family, &attribute_family,
-                           &item_family,    &builder_family,  &loop_family,       &call_family,       &pair_family};
+    const auto families = {&control_family,   &variable_family,     &arithmetic_family, &comparison_family,
+                           &attribute_family, &item_family,         &builder_family,    &loop_family,
+                           &call_family,      &keyword_call_family, &pair_family};
     for (const Family* family : families) {
         for (const Opcode& opcode : family->opcodes)
             TRY(add_opcode(thread, opcode));

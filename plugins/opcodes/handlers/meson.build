@@ -8,6 +8,7 @@ handler_sources = files(
   'control.cpp',
   'install.cpp',
   'items.cpp',
+  'keyword_calls.cpp',
   'loops.cpp',
   'pairs.cpp',
   'variables.cpp',
