@@ -34,3 +34,5 @@ for _ in range(60):
     number = (state >> 11) / 2**53 * 10.0 ** (state % 47 - 23)
     assert float(repr(number)) == float.fromhex(number.hex()) == number
     print(number, hash(number), [round(number, places) for places in (-3, 0, 2, 9, 25)])
+for number in (0.5, 1.5, 2.5, 0.125, 0.375, 0.995, 9.5, 1e-20, 1e-30, 2.0**52 - 0.5, 2.0**52, 1844.6744073709552, -0.001):
+    print([f"{number:.{places}f}" for places in (0, 1, 2, 16, 19, 20)], round(number))

@@ -7,6 +7,7 @@ namespace {
 
 struct State {
     Ref<Type> unsupported_operation;
+    Owned memory_view_type;
 };
 
 template <FixedString Name, class... Parameters>
@@ -299,7 +300,13 @@ Result<Owned> refuse_pickling(Thread& thread, Value self) {
 }
 
 Result<Owned> memory_view_of(Thread& thread, Value exporter) {
-    return call(thread, TRY(import_attr(thread, "builtins", "memoryview")), exporter);
+    return call(thread, thread.state<State>().memory_view_type, exporter);
+}
+
+Result<void> find_memory_view_type(Thread& thread) {
+    if (Owned& type = thread.state<State>().memory_view_type; !type)
+        type = TRY(import_attr(thread, "builtins", "memoryview"));
+    return {};
 }
 
 Result<Owned> saved_attributes(Thread& thread, Value self) {

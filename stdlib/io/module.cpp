@@ -142,6 +142,7 @@ Result<bool> write_directly(Thread& thread, Value file, const Str& text) {
 }
 
 Result<void> initialize(Thread& thread, Module& module) {
+    TRY(find_memory_view_type(thread));
     stream_hooks(thread) = {open_standard, write_directly};
     for (const TypeSpec* spec :
          {&io_base_spec, &raw_base_spec, &buffered_base_spec, &text_base_spec, &FileIO::spec, &buffered_reader_spec,

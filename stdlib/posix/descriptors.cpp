@@ -50,7 +50,11 @@ Result<Ref<Bytes>> read_at(Thread& thread, int descriptor, Index size, Index off
     return read_bytes(thread, size, [&](char* target) { return pread(descriptor, target, size, offset); });
 }
 Result<Index> write_file(Thread& thread, int descriptor, const Buffer& bytes) {
-    return checked_call(thread, [&] { return write(descriptor, bytes.data, bytes.size); });
+    Index count = TRY(checked_call(thread, [&] { return write(descriptor, bytes.data, bytes.size); }));
+    // A signal cuts a write short with no error.
+    if (count < bytes.size)
+        TRY(check_signals(thread));
+    return count;
 }
 Result<Index> write_at(Thread& thread, int descriptor, const Buffer& bytes, Index offset) {
     return checked_call(thread, [&] { return pwrite(descriptor, bytes.data, bytes.size, offset); });

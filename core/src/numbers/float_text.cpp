@@ -31,10 +31,38 @@ bool is_above_one(std::string_view number) {
     return point - static_cast<double>(digits.find_first_of("123456789")) + exponent > 0;
 }
 
+// Fixed notation, exactly, for a number whose digits fit in one machine integer. False for any other.
+bool append_short_fixed(std::string& text, double magnitude, int places) {
+    constexpr int most_places = 19, fraction_bits = 52, exponent_bias = 1075;
+    auto bits = __builtin_bit_cast(uint64_t, magnitude);
+    int shift = exponent_bias - static_cast<int>(bits >> fraction_bits);
+    if (places > most_places || shift <= 0 || shift >= 128)
+        return false;
+    unsigned __int128 scaled = (bits & ((uint64_t{1} << fraction_bits) - 1)) | uint64_t{1} << fraction_bits;
+    for (int count = 0; count < places; ++count)
+        scaled *= 10;
+    // Adding just under a half, and one more if the digits are odd, sends ties to even.
+    scaled += (static_cast<unsigned __int128>(1) << (shift - 1)) - 1 + (scaled >> shift & 1);
+    if (scaled >> shift > UINT64_MAX)
+        return false;
+
+    char digits[24];
+    char* first = std::end(digits);
+    for (auto rest = static_cast<uint64_t>(scaled >> shift); rest > 0 || places >= 0; rest /= 10) {
+        *--first = static_cast<char>('0' + rest % 10);
+        if (--places == 0)
+            *--first = '.';
+    }
+    text.append(first, std::end(digits) - first);
+    return true;
+}
+
 void append_chars(std::string& text, double magnitude, std::chars_format format, int precision) {
+    if (format == std::chars_format::fixed && append_short_fixed(text, magnitude, precision))
+        return;
     constexpr size_t most_other_characters = 320;
     if (char small[2 * most_other_characters]; static_cast<size_t>(precision) <= most_other_characters) {
-        text.append(small, std::to_chars(small, std::end(small), magnitude, format, precision).ptr);
+        text.append(small, std::to_chars(small, std::end(small), magnitude, format, precision).ptr - small);
         return;
     }
     size_t start = text.size();

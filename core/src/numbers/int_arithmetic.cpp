@@ -297,6 +297,11 @@ Result<void> int_divmod(Thread& thread, Value dividend, Value divisor, Owned& qu
 }
 
 Result<Owned> int_binary(Thread& thread, BinaryOp op, Value left_value, Value right_value) {
+    if (op == BinaryOp::DivMod && left_value.is_small_int() && right_value.is_small_int()) {
+        if (int64_t dividend = left_value.as_small_int(), divisor = right_value.as_small_int();
+            dividend >= 0 && divisor > 0)
+            return Tuple::of(thread, {Value::small_int(dividend / divisor), Value::small_int(dividend % divisor)});
+    }
     IntView left{left_value}, right{right_value};
     Owned quotient, remainder;
     switch (op) {

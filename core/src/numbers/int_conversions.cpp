@@ -177,6 +177,12 @@ int compare_int_with_float(Value integer, double number) {
 }
 
 Result<Owned> int_from_text(Thread& thread, std::string_view text, int base) {
+    constexpr size_t longest_small = 18;
+    if (int64_t small = 0; base == 10 && !text.empty() && text.size() <= longest_small) {
+        auto [end, error] = std::from_chars(text.begin(), text.end(), small);
+        if (end == text.end())
+            return Value::small_int(small);
+    }
     text = trim_ascii_space(text);
     bool negative = text.starts_with('-');
     if (negative || text.starts_with('+'))

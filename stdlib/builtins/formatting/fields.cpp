@@ -53,7 +53,7 @@ Result<void> take_field(Thread& thread, Cursor& format, Markup& markup) {
 
 }  // namespace
 
-Result<Index> Cursor::take_number(Thread& thread) {
+Result<Index> Cursor::take_digits(Thread& thread) {
     Index number = -1;
     for (;; ++start) {
         CodePoint character = peek();
@@ -73,23 +73,19 @@ Result<Index> Cursor::as_number(Thread& thread) const {
 }
 
 Result<void> take_markup(Thread& thread, Cursor& format, Markup& markup) {
-    markup = {};
-    markup.literal = format;
-    while (!format.is_empty()) {
-        CodePoint character = format.take();
-        if (character != '{' && character != '}')
-            continue;
-        markup.literal.stop = format.start;
-        if (format.skip(character))
-            return {};
-        if (character == '}' || format.is_empty())
-            return thread.raise(Exc::ValueError, "Single '{}' encountered in format string",
-                                character == '{' ? "{" : "}");
-        --markup.literal.stop;
-        markup.has_field = true;
-        return take_field(thread, format, markup);
-    }
-    return {};
+    markup = {.literal = format};
+    format.skip_until('{', '}');
+    if (format.is_empty())
+        return {};
+    CodePoint brace = format.take();
+    markup.literal.stop = format.start;
+    if (format.skip(brace))
+        return {};
+    if (brace == '}' || format.is_empty())
+        return thread.raise(Exc::ValueError, "Single '{}' encountered in format string", brace == '{' ? "{" : "}");
+    --markup.literal.stop;
+    markup.has_field = true;
+    return take_field(thread, format, markup);
 }
 
 Cursor take_argument_name(Cursor& name) {

@@ -8,6 +8,9 @@ namespace pycore::builtins {
 
 // A stretch of a string, which is consumed from the front.
 struct Cursor {
+    // Up to this many are quicker to append one by one.
+    static constexpr Index few_characters = 8;
+
     Cursor() = default;
     Cursor(const Str& whole) : text{&whole}, stop{whole.length()} {}
     Cursor(const Str& whole, Index first, Index last) : text{&whole}, start{first}, stop{last} {}
@@ -21,11 +24,31 @@ struct Cursor {
         start += found;
         return found;
     }
+    void skip_until(CodePoint first, CodePoint second) {
+        start = text->visit([&](auto units) {
+            Index at = start;
+            while (at < stop && units[at] != first && units[at] != second)
+                ++at;
+            return at;
+        });
+    }
     // Takes a run of decimal digits. Gives -1 if there is none.
-    Result<Index> take_number(Thread& thread);
+    Result<Index> take_number(Thread& thread) {
+        bool may_be_digit = peek() >= 128 || (peek() >= '0' && peek() <= '9');
+        return may_be_digit ? take_digits(thread) : Result<Index>{-1};
+    }
+    Result<Index> take_digits(Thread& thread);
     // The number that the whole stretch spells, or -1.
     Result<Index> as_number(Thread& thread) const;
     Result<Ref<Str>> to_str(Thread& thread) const { return text->substring(thread, start, stop); }
+
+    Result<void> append_to(StrBuilder& output) const {
+        if (length() > few_characters)
+            return output.append(*text, start, stop);
+        for (Index at = start; at < stop; ++at)
+            TRY(output.append((*text)[at]));
+        return {};
+    }
 
     const Str* text = nullptr;
     Index start = 0;

@@ -17,10 +17,8 @@ public:
     Result<Ref<Str>> run() {
         while (!format_.is_empty()) {
             Index start = format_.start;
-            while (!format_.is_empty() && format_.peek() != '%')
-                format_.take();
-            if (format_.start > start)
-                TRY(output_.append(*format_.text, start, format_.start));
+            format_.skip_until('%', '%');
+            TRY(Cursor{*format_.text, start, format_.start}.append_to(output_));
             if (format_.skip('%'))
                 TRY(format_.skip('%') ? output_.append(U'%') : append_directive());
         }
@@ -119,6 +117,9 @@ private:
     }
 
     Result<void> append_directive() {
+        bool has_small_int = !arguments_.empty() && arguments_.front().is_small_int();
+        if ((!is_bytes_ && format_.skip('s')) || (has_small_int && format_.skip('d')))
+            return append_plainly(thread_, output_, TRY(take_argument()));
         if (format_.skip('('))
             TRY(select_item());
         Specification spec = TRY(take_specification());

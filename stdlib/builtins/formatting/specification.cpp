@@ -6,17 +6,23 @@
 #include <clocale>
 #include <cmath>
 
+#include "ascii.h"
 #include "formatting.h"
 
 namespace pycore::builtins {
 namespace {
 
-bool is_one_of(CodePoint character, std::string_view choices) {
-    for (char choice : choices) {
-        if (character == static_cast<CodePoint>(choice))
-            return true;
+// ASCII characters, as bits.
+struct Choices {
+    consteval Choices(const char* characters) {
+        for (; *characters; ++characters)
+            bits[*characters / 64] |= uint64_t{1} << *characters % 64;
     }
-    return false;
+    uint64_t bits[2]{};
+};
+
+PYCORE_INLINE bool is_one_of(CodePoint character, Choices choices) {
+    return character < 128 && (choices.bits[character / 64] >> character % 64 & 1);
 }
 
 Result<void> take_separator(Thread& thread, Cursor& text, Specification& spec) {
@@ -28,7 +34,8 @@ Result<void> take_separator(Thread& thread, Cursor& text, Specification& spec) {
     return {};
 }
 
-Result<Specification> parse(Thread& thread, Cursor text, Value formatted, char default_type, char default_align) {
+PYCORE_INLINE Result<Specification> parse(Thread& thread, Cursor text, Value formatted, char default_type,
+                                          char default_align) {
     const Cursor whole = text;
     Specification spec{.align = default_align, .type = static_cast<CodePoint>(default_type)};
     bool has_fill = text.length() >= 2 && is_one_of((*text.text)[text.start + 1], "<>=^");
@@ -55,7 +62,8 @@ Result<Specification> parse(Thread& thread, Cursor text, Value formatted, char d
                             *TRY(whole.to_str(thread)), TypeName{formatted});
     if (!text.is_empty())
         spec.type = text.take();
-    if (spec.separator && spec.type != 0 && !is_one_of(spec.type, spec.separator == ',' ? "deEfFgG%" : "deEfFgG%boxX"))
+    if (spec.separator && spec.type != 0 && !is_one_of(spec.type, "deEfFgG%") &&
+        !(spec.separator == '_' && is_one_of(spec.type, "boxX")))
         return thread.raise(Exc::ValueError, "Cannot specify '{}' with '{}'.", show_code(spec.separator),
                             show_code(spec.type));
     return spec;
@@ -77,8 +85,20 @@ struct Padding {
     Index after;
 };
 
-Result<void> append_fill(StrBuilder& output, const Specification& spec, Index count) {
-    return count > 0 ? output.append(spec.fill, count) : Result<void>{};
+PYCORE_INLINE Result<void> append_fill(StrBuilder& output, const Specification& spec, Index count) {
+    if (count > Cursor::few_characters)
+        return output.append(spec.fill, count);
+    for (; count > 0; --count)
+        TRY(output.append(spec.fill));
+    return {};
+}
+
+PYCORE_INLINE Result<void> append_ascii(StrBuilder& output, std::string_view ascii) {
+    if (std::ssize(ascii) > Cursor::few_characters)
+        return output.append(ascii);
+    for (char character : ascii)
+        TRY(output.append(static_cast<CodePoint>(character)));
+    return {};
 }
 
 Index count_characters(std::string_view utf8) {
@@ -145,10 +165,9 @@ Result<void> append_number(Thread& thread, StrBuilder& output, std::string_view 
     TRY(append_fill(output, spec, spec.align == '=' ? 0 : padding.before));
     if (sign)
         TRY(output.append(static_cast<CodePoint>(sign)));
-    if (!prefix.empty())
-        TRY(output.append(prefix));
+    TRY(append_ascii(output, prefix));
     TRY(append_fill(output, spec, spec.align == '=' ? padding.before : 0));
-    TRY(output.append(text));
+    TRY(punctuated.empty() ? append_ascii(output, text) : output.append(text));
     return append_fill(output, spec, padding.after);
 }
 
@@ -159,7 +178,8 @@ void make_upper_case(std::string& text) {
     }
 }
 
-Result<std::string> real_text(Thread& thread, double number, const Specification& spec, bool marks_whole) {
+PYCORE_INLINE Result<std::string> real_text(Thread& thread, double number, const Specification& spec,
+                                            bool marks_whole) {
     constexpr int default_precision = 6, negligible = 1000;
     if (spec.precision > INT_MAX)
         return thread.raise(Exc::ValueError, "precision too big");
@@ -285,16 +305,19 @@ Result<void> append_text(StrBuilder& output, const Str& text, const Specificatio
     return append_fill(output, spec, padding.after);
 }
 
+Result<void> append_plainly(Thread& thread, StrBuilder& output, Value value) {
+    if (value.is_small_int())
+        return append_ascii(output, Digits{value.as_small_int()});
+    return value.is_exact<Str>() ? output.append(value.as<Str>()) : output.append(*TRY(to_str(thread, value)));
+}
+
 Result<void> append_int(Thread& thread, StrBuilder& output, Value number, const Specification& spec,
                         Index least_digits) {
     int base = spec.type == 'x' || spec.type == 'X' ? 16 : spec.type == 'b' ? 2 : spec.type == 'o' ? 8 : 10;
     const char letters[] = {'0', static_cast<char>(spec.type)};
     std::string_view prefix{letters, spec.alternate && base != 10 ? sizeof letters : 0};
-    if (number.is_small_int() && spec.type != 'X' && least_digits <= 0) {
-        char digits[66];
-        char* end = std::to_chars(digits, std::end(digits), number.as_small_int(), base).ptr;
-        return append_number(thread, output, {digits, end}, prefix, spec);
-    }
+    if (number.is_small_int() && spec.type != 'X' && least_digits <= 0)
+        return append_number(thread, output, Digits{number.as_small_int(), base}, prefix, spec);
     std::string text = TRY(int_to_text(thread, number, base));
     if (spec.type == 'X')
         make_upper_case(text);
@@ -310,10 +333,12 @@ Result<void> append_real(Thread& thread, StrBuilder& output, double number, cons
 }
 
 Result<void> append_formatted(Thread& thread, StrBuilder& output, Value value, Cursor spec) {
+    if (spec.is_empty() && (!value.is_object() || value.is_exact<Str>()))
+        return append_plainly(thread, output, value);
     if (value.is_exact<Str>())
-        return spec.is_empty() ? output.append(value.as<Str>()) : write_text(thread, output, value, spec);
+        return write_text(thread, output, value, spec);
     if (is_exact_int(value))
-        return spec.is_empty() ? append_int(thread, output, value, {}) : write_int(thread, output, value, spec);
+        return write_int(thread, output, value, spec);
     if (is_exact_float(value))
         return write_float(thread, output, value, spec);
     return output.append(*TRY(format(thread, value, *TRY(spec.to_str(thread)))));

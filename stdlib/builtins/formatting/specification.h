@@ -25,6 +25,7 @@ Result<void> append_int(Thread& thread, StrBuilder& output, Value number, const 
                         Index least_digits = 0);
 Result<void> append_real(Thread& thread, StrBuilder& output, double number, const Specification& spec);
 
+Result<void> append_plainly(Thread& thread, StrBuilder& output, Value value);  // Appends str(value).
 // Appends format(value, spec), with no method call or temporary string for an exact str, int or float.
 Result<void> append_formatted(Thread& thread, StrBuilder& output, Value value, Cursor spec);
 

@@ -17,8 +17,7 @@ public:
         StrBuilder output{thread_};
         for (Markup markup; !format.is_empty();) {
             TRY(take_markup(thread_, format, markup));
-            if (!markup.literal.is_empty())
-                TRY(output.append(*format.text, markup.literal.start, markup.literal.stop));
+            TRY(markup.literal.append_to(output));
             if (markup.has_field)
                 TRY(append_field(output, markup, depth));
         }
@@ -30,7 +29,7 @@ private:
 
     Result<void> append_field(StrBuilder& output, const Markup& markup, int depth) {
         Cursor name = markup.name;
-        Owned value = TRY(argument(take_argument_name(name)));
+        Owned value = TRY(argument(name.is_empty() ? name : take_argument_name(name)));
         while (!name.is_empty()) {
             Accessor accessor = TRY(take_accessor(thread_, name));
             value = TRY(accessor.is_attribute ? get_attr(thread_, value, *intern(thread_, accessor.key.as<Str>()))

@@ -1,4 +1,5 @@
 // The functions on numbers.
+#include "../numbers/numbers.h"
 #include "functions.h"
 
 namespace pycore::builtins {
@@ -17,6 +18,8 @@ Result<Owned> builtin_divmod(Thread& thread, Value dividend, Value divisor) {
 }
 
 Result<Owned> builtin_round(Thread& thread, Value number, Value digits) {
+    if (number.is_small_float())
+        return round_float(thread, number.as_small_float(), digits);
     Value method = type_of(thread, number).lookup(thread, thread.name<"__round__">());
     if (!method)
         return thread.raise(Exc::TypeError, "type {} doesn't define __round__ method", TypeName{number});

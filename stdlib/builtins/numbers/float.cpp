@@ -1,6 +1,7 @@
 #include <bit>
 #include <cmath>
 
+#include "../formatting/ascii.h"
 #include "../formatting/formatting.h"
 #include "numbers.h"
 #include "pycore/constructors.h"
@@ -13,6 +14,9 @@ Result<Owned> exact_float_from(Thread& thread, Value source) {
         return source;
     if (source.is_small_int())
         return make_float(thread, static_cast<double>(source.as_small_int()));
+    if (double number;
+        source.is_exact<Str>() && source.as<Str>().is_ascii() && float_from_text(source.as<Str>().bytes(), number))
+        return make_float(thread, number);
     if (is_real_number(thread, source))
         return make_float(thread, TRY(call_float_method(thread, source)));
     NumberText text;
@@ -86,7 +90,7 @@ void fill_float_slots(Slots& slots) {
     };
     slots.unary[UnaryOp::Positive] = slots.to_float = exact_copy;
     slots.to_int = truncate;
-    slots.repr = [](Thread& thread, Value self) { return Str::from_latin1(thread, float_repr(float_value(self))); };
+    slots.repr = [](Thread& thread, Value self) { return ascii_str(thread, float_repr(float_value(self))); };
     slots.hash = [](Thread&, Value self) -> Result<Hash> {
         return std::isnan(float_value(self)) ? hash_identity(self) : hash_float(float_value(self));
     };
@@ -99,6 +103,13 @@ void fill_float_slots(Slots& slots) {
     };
 }
 
+// Ties go to even. The library's function is a call on processors that lack the instruction.
+double nearest_whole(double number) {
+    constexpr double no_fraction = 0x1p52;
+    double magnitude = std::fabs(number);
+    return magnitude < no_fraction ? std::copysign(magnitude + no_fraction - no_fraction, number) : number;
+}
+
 double round_to_places(double number, int places) {
     constexpr int exact_powers_of_ten = 22;
     if (places <= exact_powers_of_ten) {
@@ -106,7 +117,7 @@ double round_to_places(double number, int places) {
         for (int count = 0; count < places; ++count)
             scale *= 10;
         // The product is rounded, but unless it lands on a tie it stays on the same side of one.
-        double scaled = number * scale, whole = std::nearbyint(scaled);
+        double scaled = number * scale, whole = nearest_whole(scaled);
         if (std::fabs(scaled) < 0x1p51 && std::fabs(scaled - whole) != 0.5)
             return whole / scale;
     }
@@ -128,20 +139,6 @@ Result<double> round_to_power_of_ten(Thread& thread, double number, Index power)
     if (rounded.failed() && thread.catch_exception(Exc::OverflowError))
         return thread.raise(Exc::OverflowError, "rounded value too large to represent");
     return std::copysign(TRY(std::move(rounded)), number);
-}
-
-Result<Owned> round_float(Thread& thread, double self, Value given_digits) {
-    constexpr Index most_places = 323, highest_power = 308;
-    if (given_digits.is_none())
-        return int_from_double(thread, std::nearbyint(self));
-    Index digits = TRY(to_clamped_index(thread, given_digits));
-    if (!std::isfinite(self) || digits > most_places)
-        return make_float(thread, self);
-    if (digits < -highest_power)
-        return make_float(thread, 0.0 * self);
-    if (digits < 0)
-        return make_float(thread, TRY(round_to_power_of_ten(thread, self, -digits)));
-    return make_float(thread, round_to_places(self, static_cast<int>(digits)));
 }
 
 Result<Ref<Tuple>> as_integer_ratio(Thread& thread, double self) {
@@ -202,6 +199,20 @@ constexpr PropertyDef float_properties[] = {
 };
 
 }  // namespace
+
+Result<Owned> round_float(Thread& thread, double self, Value given_digits) {
+    constexpr Index most_places = 323, highest_power = 308;
+    if (given_digits.is_none())
+        return int_from_double(thread, nearest_whole(self));
+    Index digits = TRY(to_clamped_index(thread, given_digits));
+    if (!std::isfinite(self) || digits > most_places)
+        return make_float(thread, self);
+    if (digits < -highest_power)
+        return make_float(thread, 0.0 * self);
+    if (digits < 0)
+        return make_float(thread, TRY(round_to_power_of_ten(thread, self, -digits)));
+    return make_float(thread, round_to_places(self, static_cast<int>(digits)));
+}
 
 constinit const TypeSpec float_spec{
     .name = "float",

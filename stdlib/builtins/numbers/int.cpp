@@ -1,8 +1,8 @@
 // int and bool.
 #include <algorithm>
 #include <bit>
-#include <charconv>
 
+#include "../formatting/ascii.h"
 #include "../formatting/formatting.h"
 #include "numbers.h"
 
@@ -41,6 +41,10 @@ Result<Owned> int_from_object(Thread& thread, Value source) {
         return source;
     if (source.is_small_float())
         return int_from_double(thread, source.as_small_float());
+    if (source.is_exact<Str>() && source.as<Str>().is_ascii()) {
+        if (Owned number = TRY(int_from_text(thread, source.as<Str>().bytes(), 10)))
+            return number;
+    }
     if (!source.is_exact<Str>()) {
         if (UnarySlot to_int = type_of(thread, source).slots.to_int)
             return check_int_result(thread, "__int__", TRY(to_int(thread, source)));
@@ -82,10 +86,9 @@ Result<Owned> construct_int(Thread& thread, Type&, Args args) {
 }
 
 Result<Ref<Str>> int_repr(Thread& thread, Value self) {
-    if (!self.is_small_int())
-        return Str::from_latin1(thread, TRY(int_to_text(thread, self)));
-    char digits[24];
-    return Str::from_latin1(thread, {digits, std::to_chars(digits, std::end(digits), self.as_small_int()).ptr});
+    if (self.is_small_int())
+        return ascii_str(thread, Digits{self.as_small_int()});
+    return ascii_str(thread, TRY(int_to_text(thread, self)));
 }
 
 Result<Owned> exact_copy(Thread& thread, Value self) { return to_exact_int(thread, self); }

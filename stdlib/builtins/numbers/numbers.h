@@ -28,6 +28,7 @@ private:
 // The nearest multiple of `unit`, which is positive. Ties go to the even multiple.
 Result<Owned> round_to_multiple(Thread& thread, Value number, Value unit);
 
+Result<Owned> round_float(Thread& thread, double self, Value given_digits);
 Result<Ref<Str>> float_hex(Thread& thread, double number);
 Result<double> float_from_hex(Thread& thread, const Str& text);
 
