@@ -30,3 +30,6 @@ for _ in range(160):
 for spec in ("", "5", "^6.2", "05", "\u20ac>4s", ".0", "+", " ", "#", "z", "=3", ",", "d", "\n", ".", "5.f", "ss", ",_", ",,",
              "z.1f", "9" * 30, "\u0665"):
     print(repr(spec), [attempt(value, spec) for value in ("abc", 7, -0.01)])
+for spec in ("d", "0d", "5d", "05d", "005d", "12d", "100d", "3.1d", "f", ".0f", ".2f", "8.2f", "08.2f", "2.10f", "5.f", "5dd"):
+    print(repr(spec), [attempt(value, spec).strip()[:40] for value in (7, -42, -0.0, 2.675, float("-inf"), float("nan"))],
+          len(attempt(7, spec)), len(attempt(-1.5, spec)))

@@ -278,6 +278,45 @@ Result<void> write_complex(Thread& thread, StrBuilder& output, Value self, Curso
     return append_text(output, *TRY(text.finish()), spec);
 }
 
+// The commonest specifications, such as "5d", "02d" and "8.2f", need no more than this.
+struct PlainSpecification {
+    // False unless it is [0][width][.precision]type, with counts of a digit or two.
+    PYCORE_INLINE bool read(const Str& spec, char type) {
+        const char* at = spec.data<char>();
+        auto take_count = [&at] {
+            int count = 0;
+            for (const char* limit = at + 2; at < limit && *at >= '0' && *at <= '9'; ++at)
+                count = count * 10 + (*at - '0');
+            return count;
+        };
+        if (!spec.is_ascii())
+            return false;
+        fill = *at == '0' ? '0' : ' ';
+        width = take_count();
+        if (at[0] == '.' && at[1] >= '0' && at[1] <= '9') {
+            ++at;
+            precision = take_count();
+        }
+        return *at == type && at + 1 == spec.bytes().end();
+    }
+
+    PYCORE_INLINE Result<Ref<Str>> pad(Thread& thread, std::string_view number) const {
+        if (std::ssize(number) >= width)
+            return ascii_str(thread, number);
+        Ref<Str> padded = TRY(Str::uninitialized(thread, width, '0'));
+        char* start = padded->data<char>();
+        char* text = std::fill_n(start, width - number.size(), fill);
+        std::copy(number.begin(), number.end(), text);
+        if (fill == '0' && *text == '-')
+            std::swap(*start, *text);
+        return padded;
+    }
+
+    char fill = ' ';
+    int width = 0;
+    int precision = -1;
+};
+
 using Writer = Result<void> (*)(Thread&, StrBuilder&, Value, Cursor);
 
 Result<Ref<Str>> format_with(Thread& thread, Writer write, Value self, const Str& spec) {
@@ -348,9 +387,16 @@ Result<Ref<Str>> format_text(Thread& thread, const Str& self, const Str& spec) {
     return format_with(thread, write_text, self, spec);
 }
 Result<Ref<Str>> format_int(Thread& thread, Value self, const Str& spec) {
+    if (PlainSpecification plain; self.is_small_int() && plain.read(spec, 'd') && plain.precision < 0)
+        return plain.pad(thread, Digits{self.as_small_int()});
     return format_with(thread, write_int, self, spec);
 }
 Result<Ref<Str>> format_float(Thread& thread, Value self, const Str& spec) {
+    if (PlainSpecification plain; plain.read(spec, 'f') && plain.precision >= 0) {
+        std::string text;
+        append_float(text, float_value(self), {.notation = 'f', .precision = plain.precision});
+        return plain.pad(thread, text);
+    }
     return format_with(thread, write_float, self, spec);
 }
 Result<Ref<Str>> format_complex(Thread& thread, const Complex& self, const Str& spec) {

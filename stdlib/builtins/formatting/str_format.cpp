@@ -16,6 +16,14 @@ public:
             return thread_.raise(Exc::ValueError, "Max string recursion exceeded");
         StrBuilder output{thread_};
         for (Markup markup; !format.is_empty();) {
+            Index start = format.start;
+            format.skip_until('{', '}');
+            TRY(Cursor{*format.text, start, format.start}.append_to(output));
+            if (Cursor after = format; after.skip('{') && after.skip('}')) {
+                format = after;
+                TRY(append_formatted(thread_, output, TRY(argument({})), {*format.text, 0, 0}));
+                continue;
+            }
             TRY(take_markup(thread_, format, markup));
             TRY(markup.literal.append_to(output));
             if (markup.has_field)
