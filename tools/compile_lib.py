@@ -1,6 +1,6 @@
-"""Checks that pycore compiles, and links, every file under a folder that CPython compiles.
+"""Checks that pycore compiles, and links, every file in Lib that CPython compiles.
 
-Run it with CPython: python3.13 compile_lib.py FOLDER PYCORE [VARIANT OPTIONS]
+Run it with CPython: python3.13 compile_lib.py PYCORE [VARIANT OPTIONS]
 """
 
 import subprocess
@@ -40,9 +40,9 @@ def compiles(path: Path) -> bool:
     return True
 
 
-def main(folder: str, pycore: str, *options: str) -> int:
+def main(pycore: str, *options: str) -> int:
     warnings.simplefilter("ignore")
-    paths = [path for path in sorted(Path(folder).rglob("*.py")) if "site-packages" not in path.parts]
+    paths = [path for path in sorted(Path(warnings.__file__).parent.rglob("*.py")) if "site-packages" not in path.parts]
     listing = "\n".join(str(path) for path in paths if compiles(path))
     return subprocess.run([pycore, "run", *options, "-c", CHECK], input=listing, text=True, check=False).returncode
 

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
+import _opcode  # type: ignore[import-not-found]
 import io
+import opcode
 import sys
 from collections import namedtuple
-from types import CodeType
-
-import _opcode
-
-import opcode
 from opcode import *  # noqa: F403
+from types import CodeType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +48,7 @@ COMPILER_FLAG_NAMES = {
 _NAME_WIDTH = 20
 _ARGUMENT_WIDTH = 5
 
-Positions = namedtuple("Positions", "lineno end_lineno col_offset end_col_offset", defaults=[None] * 4)
+Positions = namedtuple("Positions", "lineno end_lineno col_offset end_col_offset", defaults=[None, None, None, None])
 
 
 class Instruction(
@@ -205,7 +203,7 @@ def distb(tb: TracebackType | None = None, *, file: TextIO | None = None, **opti
 def dis(x: object = None, *, file: TextIO | None = None, depth: int | None = None, **options: bool) -> None:
     """Print the code of a class, module or anything that get_instructions() takes, and the code nested in it."""
     if x is None:
-        distb(file=file, **options)
+        distb(None, file=file, **options)
         return
     subject = _find_code(x)
     if hasattr(subject, "__dict__"):

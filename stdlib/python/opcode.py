@@ -1,6 +1,6 @@
 """The names and numbers of the active opcode set."""
 
-from _opcode import opcodes as _opcodes
+from _opcode import opcodes as _opcodes  # type: ignore[import-not-found]
 
 __all__ = [
     "EXTENDED_ARG",

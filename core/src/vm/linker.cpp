@@ -53,7 +53,13 @@ private:
         return decoded_.operands.data() + decoded_.instructions[index].first_operand;
     }
 
+    // A prologue that is not stored shares offset 0 with the first instruction, and no jump or range includes it.
     size_t first_at_or_after(uint32_t offset) const {
+        for (size_t index = 1; offset == 0 && index < sizes_.size() && decoded_.instructions[index].offset == 0;
+             ++index) {
+            if (opcode_of(index - 1).traits & StartsBody)
+                return index;
+        }
         auto found = std::ranges::lower_bound(decoded_.instructions, offset, {}, &DecodedCode::Instruction::offset);
         return found - decoded_.instructions.begin();
     }

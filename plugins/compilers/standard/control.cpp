@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "lowering.h"
+#include "pycore/control_style.h"
 
 namespace pycore::compiler {
 
@@ -133,7 +134,10 @@ Result<void> Lowering::while_loop(const ast::While& node) {
     TRY(jump_if(*node.test, false, otherwise));
     code_.bind(body);
     TRY(statements(node.body));
-    TRY(jump_if(*node.test, true, body));
+    if (wants_textbook_control_flow(thread_))
+        code_.jump(no_line, Op::Jump, top);
+    else
+        TRY(jump_if(*node.test, true, body));
     leave();
     code_.bind(otherwise);
     TRY(statements(node.orelse));

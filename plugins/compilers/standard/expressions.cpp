@@ -3,6 +3,7 @@
 
 #include "literals.h"
 #include "lowering.h"
+#include "pycore/control_style.h"
 
 namespace pycore::compiler {
 
@@ -142,7 +143,7 @@ Result<void> Lowering::jump_if(const ast::Expr& test, bool outcome, Label target
         TRY(jump_if(*choice->orelse, outcome, target));
         code_.bind(end);
     } else if (auto* links = test.as_if<ast::Compare>(); links && links->ops.size() > 1) {
-        if (can_reread_operands(*links))
+        if (can_reread_operands(*links) && !wants_textbook_control_flow(thread_))
             return jump_if_all_hold(*links, outcome, target);
         Label broken = TRY(comparison_links(*links, Op::JumpIfFalse));
         Label end = code_.new_label();

@@ -328,7 +328,8 @@ private:
                 operands.push_back(request.outs);
                 for (size_t count = 0; count < request.outs; ++count)
                     add_output();
-                std::reverse(stack_.end() - static_cast<Index>(request.outs), stack_.end());
+                // The first goes on top, in the temporary that it would be settled in.
+                std::reverse(operands.end() - static_cast<Index>(request.outs), operands.end());
                 break;
             case OperandKind::Source:
                 operands.push_back(*source++);

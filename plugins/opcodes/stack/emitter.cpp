@@ -63,7 +63,7 @@ private:
             span_ = code[0].span;
             size_t count = emit_sequence(code);
             if (count == 0) {
-                TRY(emit_one(code[0], code.size() == 1));
+                TRY(emit_one(code[0]));
                 count = 1;
             }
             for (const ir::Instruction& done : code.first(count)) {
@@ -109,6 +109,15 @@ private:
             return replace(2, DupTopTwo);
         if (has(code, 0, Op::Swap, 3) && has(code, 1, Op::Swap, 2))
             return replace(2, RotThree);
+        if (has(code, 0, Op::Swap, 2) && has(code, 1, Op::Copy, 2)) {
+            emit(DupTop);
+            return replace(2, RotThree);
+        }
+        if (has(code, 0, Op::LoadConst) && code[0].value.is_none() && has(code, 1, Op::BuildSlice)) {
+            span_ = code[1].span;
+            emit(BuildSlice, 2);
+            return 2;
+        }
         if (is_name(0) && has_intrinsic(code, 1, CoreIntrinsic::ImportName))
             return replace(2, ImportName, code[0].value);
         if (has(code, 0, Op::Copy, 1) && is_name(1) && has_intrinsic(code, 2, CoreIntrinsic::ImportFrom))
@@ -125,7 +134,7 @@ private:
         return 0;
     }
 
-    Result<void> emit_one(const ir::Instruction& instruction, bool ends_block) {
+    Result<void> emit_one(const ir::Instruction& instruction) {
         uint32_t a = instruction.a;
         switch (instruction.op) {
         case Op::MakeCell:
@@ -136,8 +145,8 @@ private:
         case Op::MakeGenerator:
             return {};
         case Op::Resume:
-            // The prologue needs an offset of its own if a frame can rest in it, or the body's start is reached again.
-            if (ends_block || unit_.header.code_flags & (IsGenerator | IsCoroutine | IsAsyncGenerator))
+            // The prologue needs an offset of its own if a frame can rest in it.
+            if (unit_.header.code_flags & (IsGenerator | IsCoroutine | IsAsyncGenerator))
                 emit(Resume);
             return {};
         case Op::Jump:

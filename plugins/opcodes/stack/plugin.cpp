@@ -1,5 +1,6 @@
 // The stack opcode set: the textbook stack machine, with CPython 3.8's names and numbers.
 #include "../handlers/handlers.h"
+#include "pycore/control_style.h"
 #include "pycore/intrinsics.h"
 #include "pycore/operations.h"
 #include "wordcode.h"
@@ -126,6 +127,7 @@ Result<void> install(Registry& registry) {
             known.of_word[number] = static_cast<uint16_t>(handler);
         }
     }
+    registry.offer(textbook_control_flow, &opcode_set);
     return registry.add(opcode_set);
 }
 

@@ -34,7 +34,7 @@ constexpr Word words[] = {
     {PopTop, "POP_TOP", no_argument, Op::Pop, "POP"},
     variant(RotTwo, "ROT_TWO", Op::Swap, "SWAP", 2),
     {RotThree, "ROT_THREE", no_argument, Op::Count, "SWAP"},
-    variant(4, "DUP_TOP", Op::Copy, "MOVE", 1),
+    variant(DupTop, "DUP_TOP", Op::Copy, "MOVE", 1),
     {DupTopTwo, "DUP_TOP_TWO", no_argument, Op::Count, "MOVE"},
     {Nop, "NOP", no_argument, Op::Nop},
     unary(10, "UNARY_POSITIVE", UnaryOp::Positive),

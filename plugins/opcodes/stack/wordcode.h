@@ -35,6 +35,7 @@ enum Number : uint8_t {
     PopTop = 1,
     RotTwo = 2,
     RotThree = 3,
+    DupTop = 4,
     DupTopTwo = 5,
     Nop = 9,
     BinarySubscr = 25,

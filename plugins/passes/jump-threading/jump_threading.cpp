@@ -1,6 +1,7 @@
 // Shortens chains of jumps. A jump that is skipped must not be the only instruction of its line.
 #include <algorithm>
 
+#include "pycore/control_style.h"
 #include "pycore/ir_edit.h"
 #include "pycore/pipeline.h"
 #include "pycore/plugin.h"
@@ -31,14 +32,15 @@ const Instruction* leading_jump(const Block& block, const Instruction& before) {
     return nullptr;
 }
 
-void thread_jump(const ir::Unit& unit, BlockId from, Instruction& jump) {
+void thread_jump(const ir::Unit& unit, BlockId from, Instruction& jump, bool is_textbook) {
     for (int hop = 0; hop < max_hops && jump.target > from; ++hop) {
         const Block& target = unit.blocks[jump.target];
         const Instruction* next = leading_jump(target, jump);
         if (!next)
             return;
         // A loop is closed by a plain jump, which emitters look for, and which may raise to its own block's handler.
-        if (next->target <= jump.target && (jump.op != Op::Jump || target.handler != unit.blocks[from].handler))
+        bool may_close_loop = jump.op == Op::Jump || (is_textbook && jump.op != Op::ForIter);
+        if (next->target <= jump.target && (!may_close_loop || target.handler != unit.blocks[from].handler))
             return;
         jump.target = next->target;
     }
@@ -59,12 +61,12 @@ Op opposite(Op op) {
     }
 }
 
-bool is_short_exit(const Block& block) {
-    return block.instructions.size() <= max_copied_exit && block.instructions.back().op == Op::Return &&
+bool is_short_exit(const Block& block, size_t limit) {
+    return block.instructions.size() <= limit && block.instructions.back().op == Op::Return &&
            std::ranges::none_of(block.instructions, ir::is_jump, &Instruction::op);
 }
 
-void shorten_final_jump(ir::Unit& unit, BlockId id) {
+void shorten_final_jump(ir::Unit& unit, BlockId id, size_t exit_limit) {
     std::vector<Instruction>& instructions = unit.blocks[id].instructions;
     Instruction& jump = instructions.back();
     if (jump.op != Op::Jump || jump.target <= id)
@@ -77,7 +79,7 @@ void shorten_final_jump(ir::Unit& unit, BlockId id) {
         branch->op = opposite(branch->op);
         branch->target = jump.target;
         instructions.pop_back();
-    } else if (target.handler == unit.blocks[id].handler && is_short_exit(target)) {
+    } else if (target.handler == unit.blocks[id].handler && is_short_exit(target, exit_limit)) {
         jump = {.span = jump.span};
         instructions.insert(instructions.end(), target.instructions.begin(), target.instructions.end());
     }
@@ -123,18 +125,20 @@ void move_handlers_last(ir::Unit& unit) {
         ir::arrange_blocks(unit, order);
 }
 
-Result<void> thread_jumps(Thread&, ir::Unit& unit) {
+Result<void> thread_jumps(Thread& thread, ir::Unit& unit) {
+    bool is_textbook = wants_textbook_control_flow(thread);
     ir::tidy_blocks(unit);
     for (auto id = static_cast<BlockId>(unit.blocks.size()); id-- > 0;) {
         for (Instruction& instruction : unit.blocks[id].instructions) {
             if (ir::is_jump(instruction.op))
-                thread_jump(unit, id, instruction);
+                thread_jump(unit, id, instruction, is_textbook);
         }
     }
     ir::tidy_blocks(unit);
-    move_handlers_last(unit);
+    if (!is_textbook)
+        move_handlers_last(unit);
     for (auto id = static_cast<BlockId>(unit.blocks.size()); id-- > 0;)
-        shorten_final_jump(unit, id);
+        shorten_final_jump(unit, id, is_textbook ? 1 : max_copied_exit);
     return {};
 }
 

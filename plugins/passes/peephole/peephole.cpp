@@ -1,4 +1,5 @@
 // Replaces short runs of instructions within one line by cheaper ones.
+#include "pycore/control_style.h"
 #include "pycore/ir_edit.h"
 #include "pycore/overlay.h"
 #include "pycore/pipeline.h"
@@ -25,7 +26,7 @@ bool has_local_below_top(std::span<const Instruction> code, uint32_t local) {
 }
 
 // Rewrites the end of `code`, and says whether it did.
-bool simplify_end(std::vector<Instruction>& code) {
+bool simplify_end(std::vector<Instruction>& code, bool may_reorder) {
     size_t size = code.size();
     if (size < 2 || code[size - 2].span.line != code[size - 1].span.line)
         return false;
@@ -59,8 +60,9 @@ bool simplify_end(std::vector<Instruction>& code) {
         return true;
     }
     // Two locals can be stored in either order, unless that overwrites one whose old value is still to be stored.
-    if (first && first->op == Op::Swap && first->a == 2 && before.op == Op::StoreLocal && last.op == Op::StoreLocal &&
-        before.a != last.a && !has_local_below_top(std::span{code}.first(size - 3), last.a)) {
+    if (may_reorder && first && first->op == Op::Swap && first->a == 2 && before.op == Op::StoreLocal &&
+        last.op == Op::StoreLocal && before.a != last.a &&
+        !has_local_below_top(std::span{code}.first(size - 3), last.a)) {
         *first = std::move(last);
         code.pop_back();
         return true;
@@ -71,12 +73,13 @@ bool simplify_end(std::vector<Instruction>& code) {
 Result<void> simplify(Thread& thread, ir::Unit& unit) {
     if (has_replaced_opcodes(thread))
         return {};
+    bool may_reorder = !wants_textbook_control_flow(thread);
     std::vector<Instruction> output;
     for (ir::Block& block : unit.blocks) {
         output.clear();
         for (Instruction& instruction : block.instructions) {
             output.push_back(std::move(instruction));
-            while (simplify_end(output)) {
+            while (simplify_end(output, may_reorder)) {
             }
         }
         block.instructions.swap(output);
