@@ -52,10 +52,13 @@ void pop_frame(Thread& thread, Frame& frame) {
     thread.stack_top = reinterpret_cast<std::byte*>(&frame);
 }
 
-Continuation pop_continuation(Thread& thread, Frame& frame) {
-    thread.stack_top -= sizeof(Continuation);
-    return std::move(Continuation::of(frame));
-}
+// Releases what it holds from left to right, as an operator releases its operands.
+struct PoppedContinuation : Continuation {
+    PoppedContinuation(Thread& thread, Frame& frame) : Continuation{std::move(Continuation::of(frame))} {
+        thread.stack_top -= sizeof(Continuation);
+    }
+    ~PoppedContinuation() { first = Owned{}; }
+};
 
 // Finds a handler for the pending exception and readies its frame. Gives false if it leaves the loop's first frame.
 bool unwind(Thread& thread, bool is_new_to_frame) {
@@ -85,7 +88,7 @@ bool unwind(Thread& thread, bool is_new_to_frame) {
         if (in_generator)
             disguise_stop(thread, Generator::of(frame));
         if (on_return == OnReturn::Continue)
-            pop_continuation(thread, frame);
+            PoppedContinuation abandoned{thread, frame};
         if (on_return == OnReturn::LeaveLoop)
             return false;
     }
@@ -171,7 +174,7 @@ Effect return_slowly(Thread& thread, Frame& frame, Owned result) {
             thread.stack_top -= sizeof(Continuation);
             result = Owned::adopt(Continuation::of(frame).first);
         } else {
-            Continuation continuation = pop_continuation(thread, frame);
+            PoppedContinuation continuation{thread, frame};
             result = TRY(continuation.resume(thread, continuation, std::move(result)));
         }
         [[fallthrough]];
