@@ -300,12 +300,14 @@ Result<Owned> refuse_pickling(Thread& thread, Value self) {
 }
 
 Result<Owned> memory_view_of(Thread& thread, Value exporter) {
-    return call(thread, thread.state<State>().memory_view_type, exporter);
+    Owned type = thread.state<State>().memory_view_type;
+    return call(thread, type ? type : TRY(import_attr(thread, "builtins", "memoryview")), exporter);
 }
 
 Result<void> find_memory_view_type(Thread& thread) {
+    // A variant may have dropped the builtins module, and must still be able to start.
     if (Owned& type = thread.state<State>().memory_view_type; !type)
-        type = TRY(import_attr(thread, "builtins", "memoryview"));
+        type = builtins_namespace(thread).get_name(thread, "memoryview");
     return {};
 }
 
