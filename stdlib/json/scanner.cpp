@@ -1,5 +1,6 @@
 #include "json.h"
 #include "pycore/hex.h"
+#include "pycore/short_strings.h"
 #include "pycore/text_view.h"
 #include "pycore/unicode.h"
 
@@ -17,7 +18,8 @@ public:
         Index start = position;
         skip_plain_characters();
         if (accept('"')) [[likely]]
-            return make_str(thread, text.slice(start, position - 1));
+            return text.is_ascii ? make_ascii_str(thread, text.data + start, position - 1 - start)
+                                 : make_str(thread, text.slice(start, position - 1));
         return read_escaped_string(start);
     }
 

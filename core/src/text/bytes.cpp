@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "pycore/short_strings.h"
+
 namespace pycore {
 namespace {
 
@@ -28,8 +30,7 @@ Ref<Bytes> adopt_with_length(Object& memory, Index length) {
 Result<Ref<Bytes>> Bytes::uninitialized(Thread& thread, Index length) {
     if (length > max_length) [[unlikely]]
         return thread.raise(Exc::OverflowError, "byte string is too large");
-    Shape& shape = *thread.builtins.shapes[static_cast<size_t>(Kind::Bytes)];
-    return adopt_with_length(*TRY(allocate_variable(thread, shape, sizeof(Bytes) + length + 1)), length);
+    return allocate_bytes(thread, length);
 }
 
 Result<Ref<Bytes>> Bytes::from(Thread& thread, std::string_view bytes) {
@@ -40,8 +41,8 @@ Result<Ref<Bytes>> Bytes::from(Thread& thread, std::string_view bytes) {
         if (*shared)
             return *shared;
     }
-    Ref<Bytes> copy = TRY(uninitialized(thread, static_cast<Index>(bytes.size())));
-    bytes.copy(copy->data(), bytes.size());
+    Ref<Bytes> copy = TRY(allocate_bytes(thread, static_cast<Index>(bytes.size())));
+    copy_bytes(copy->data(), bytes.data(), bytes.size());
     if (shared)
         *shared = copy;
     return copy;
@@ -155,12 +156,13 @@ Result<char*> BytesBuilder::extend(size_t count) {
 }
 
 Result<void> BytesBuilder::append(std::string_view bytes) {
-    bytes.copy(TRY(extend(bytes.size())), bytes.size());
+    copy_bytes(TRY(extend(bytes.size())), bytes.data(), bytes.size());
     return {};
 }
 
 Result<void> BytesBuilder::append(char byte) {
-    *TRY(extend(1)) = byte;
+    bool has_room = bytes_ && length_ < static_cast<size_t>(bytes_->length());
+    *(has_room ? bytes_->data() + length_++ : TRY(extend(1))) = byte;
     return {};
 }
 

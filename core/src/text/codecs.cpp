@@ -31,9 +31,7 @@ Result<Ref<Bytes>> encode_below(Thread& thread, const Str& text, std::string_vie
 }
 
 // Development mode reports a wrong name even when the text gives no cause to use it.
-Result<void> check_names(Thread& thread, std::string_view encoding, std::string_view errors) {
-    if (!thread.interpreter.options().dev_mode) [[likely]]
-        return {};
+[[gnu::cold]] Result<void> check_names(Thread& thread, std::string_view encoding, std::string_view errors) {
     if (native_encoding_of(encoding) == NativeEncoding::Other)
         TRY(lookup_codec(thread, encoding));
     if (errors != "strict")
@@ -95,7 +93,8 @@ Result<Ref<Str>> decode_ascii(Thread& thread, std::string_view bytes, std::strin
 }
 
 Result<Ref<Str>> decode(Thread& thread, std::string_view bytes, std::string_view encoding, std::string_view errors) {
-    TRY(check_names(thread, encoding, errors));
+    if (thread.interpreter.options().dev_mode)
+        TRY(check_names(thread, encoding, errors));
     if (bytes.empty())
         return *thread.builtins.empty_str;
     switch (native_encoding_of(encoding)) {
@@ -119,7 +118,8 @@ Result<Ref<Str>> decode(Thread& thread, std::string_view bytes, std::string_view
 }
 
 Result<Ref<Bytes>> encode(Thread& thread, const Str& text, std::string_view encoding, std::string_view errors) {
-    TRY(check_names(thread, encoding, errors));
+    if (thread.interpreter.options().dev_mode)
+        TRY(check_names(thread, encoding, errors));
     switch (native_encoding_of(encoding)) {
     case NativeEncoding::Utf8:
         return encode_utf8(thread, text, errors);

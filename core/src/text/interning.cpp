@@ -1,5 +1,5 @@
 // Interned strings, in a linearly probed table that holds no counts on them.
-#include "pycore/text_view.h"
+#include "text/utf8.h"
 
 namespace pycore {
 namespace {
@@ -88,7 +88,7 @@ Ref<Str> intern(Thread& thread, const Str& text) {
 }
 
 Ref<Str> intern(Thread& thread, std::string_view utf8) {
-    if (ascii_prefix(utf8) < utf8.size()) [[unlikely]]
+    if (!is_all_ascii(utf8)) [[unlikely]]
         return intern(thread, *Str::from(thread, utf8));
     auto& table = thread.state<InternTable>();
     Hash hash = hash_bytes(utf8);

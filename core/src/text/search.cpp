@@ -5,6 +5,28 @@
 #include "pycore/text_view.h"
 
 namespace pycore {
+namespace {
+
+template <class Unit>
+using Block [[gnu::vector_size(16)]] = Unit;
+template <class Unit>
+constexpr Index block_length = 16 / sizeof(Unit);
+
+template <class Unit>
+Index count_unit(const Unit* units, Index length, Unit wanted) {
+    Index total = 0;
+    Index position = 0;
+    for (Block<Unit> block; position + block_length<Unit> <= length; position += block_length<Unit>) {
+        std::memcpy(&block, units + position, sizeof(block));
+        total -= __builtin_reduce_add(block == wanted);  // Each match is -1.
+    }
+#pragma clang loop unroll(disable) vectorize(disable)
+    for (; position < length; ++position)
+        total += units[position] == wanted;
+    return total;
+}
+
+}  // namespace
 
 void Searcher::convert_needle() {
     if (needle_.length > haystack_.length ||
@@ -49,20 +71,19 @@ Index Searcher::scan_by_borders(Index from) {
 
 template <class Unit>
 Index Searcher::scan_forward(Index start) {
-    typedef Unit Block __attribute__((vector_size(16)));
-    constexpr Index block_length = sizeof(Block) / sizeof(Unit);
+
     const Unit* text = haystack_.units<Unit>();
     const Unit* needle = needle_.units<Unit>();
     Index last = needle_.length - 1;
     Index limit = haystack_.length - last;
     for (Index position = start; position < limit;) {
-        if (position + block_length <= limit) {
-            Block firsts, lasts;
-            std::memcpy(&firsts, text + position, sizeof(Block));
-            std::memcpy(&lasts, text + position + last, sizeof(Block));
+        if (position + block_length<Unit> <= limit) {
+            Block<Unit> firsts, lasts;
+            std::memcpy(&firsts, text + position, sizeof(firsts));
+            std::memcpy(&lasts, text + position + last, sizeof(firsts));
             auto hits = __builtin_bit_cast(unsigned __int128, (firsts == needle[0]) & (lasts == needle[last]));
             if (hits == 0) {
-                position += block_length;
+                position += block_length<Unit>;
                 continue;
             }
             position += __builtin_ctzg(hits) / (8 * sizeof(Unit));
@@ -121,9 +142,8 @@ Index Searcher::count(Index limit) {
     if (needle_.length == 0)
         return std::min(limit, haystack_.length + 1);
     if (needle_.length == 1 && limit >= haystack_.length) {
-        return haystack_.visit([&]<class Unit>(const Unit* units) -> Index {
-            return std::count(units, units + haystack_.length, *needle_.units<Unit>());
-        });
+        return haystack_.visit(
+            [&]<class Unit>(const Unit* units) { return count_unit(units, haystack_.length, *needle_.units<Unit>()); });
     }
     Index total = 0;
     for (Index position = 0; total < limit && (position = next(position)) >= 0; position += needle_.length)

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "pycore/short_strings.h"
 #include "text/singletons.h"
 #include "text/utf8.h"
 
@@ -16,18 +17,38 @@ PYCORE_INLINE void terminate(Str& text, Index length) {
 
 PYCORE_INLINE Result<Ref<Str>> allocate_str(Thread& thread, Index length, CodePoint largest) {
     unsigned width = largest < 0x100 ? 1 : largest < 0x10000 ? 2 : 4;
-    Shape& shape = *thread.builtins.shapes[static_cast<size_t>(Kind::Str)];
-    size_t size = sizeof(Str) + (length + 1) * width;
-    auto* text = size <= Heap::largest_block
-                     ? static_cast<Str*>(thread.heap.try_allocate(Heap::size_class(size, false)))
-                     : nullptr;
-    if (text) [[likely]]
-        static_cast<ObjectHeader&>(*text) = shape.new_header;
-    else
-        text = static_cast<Str*>(TRY(allocate_variable(thread, shape, size)));
+    Str* text = TRY(allocate_string<Str>(thread, sizeof(Str) + (length + 1) * width));
     text->spare = static_cast<uint8_t>(width | (largest < 0x80 ? Str::ascii_bit : 0));
     terminate(*text, length);
     return Ref<Str>::adopt(text);
+}
+
+// Gives the position after what it wrote.
+PYCORE_INLINE Index write_at(Str& text, Index position, const Str& part) {
+    Index length = part.length();
+    if (text.width() == 1) [[likely]]
+        copy_bytes(text.data() + position, part.data(), length);
+    else
+        TextWriter{text.data() + position * text.width(), text.width()}.write(part);
+    return position + length;
+}
+
+// A word out of wide text is too short for vector loops to pay.
+constexpr Index short_length = 16;
+
+Result<Ref<Str>> make_short_str(Thread& thread, const uint16_t* units, Index length) {
+    CodePoint bits = 0;
+#pragma clang loop unroll(disable) vectorize(disable)
+    for (Index position = 0; position < length; ++position)
+        bits |= units[position];
+    if (length <= 1)
+        return length == 0 ? Ref<Str>{*thread.builtins.empty_str} : Str::from_code_point(thread, bits);
+    Ref<Str> text = TRY(allocate_str(thread, length, bits));
+    TextWriter writer{*text};
+#pragma clang loop unroll(disable) vectorize(disable)
+    for (Index position = 0; position < length; ++position)
+        writer.write(CodePoint{units[position]});
+    return text;
 }
 
 // For callers that cannot fail, and whose strings are no larger than memory that they already hold.
@@ -65,15 +86,20 @@ Ref<Str> Str::from_code_point(Thread& thread, CodePoint code_point) {
 }
 
 Result<Ref<Str>> make_str(Thread& thread, TextView text) {
+    if (text.width == 1 && (text.is_ascii || is_all_ascii({text.units<char>(), static_cast<size_t>(text.length)})))
+        [[likely]]
+        return make_ascii_str(thread, text.data, text.length);
     if (text.length <= 1)
         return text.length == 0 ? Ref<Str>{*thread.builtins.empty_str} : Str::from_code_point(thread, text[0]);
-    Ref<Str> copy = TRY(allocate_str(thread, text.length, text.is_ascii ? 0x7f : text.lowest_ceiling()));
+    Ref<Str> copy = TRY(allocate_str(thread, text.length, text.width == 1 ? 0xff : text.lowest_ceiling()));
     TextWriter{*copy}.write(text);
     return copy;
 }
 
 Ref<Str> Str::from(Thread& thread, std::string_view utf8) {
-    if (Utf8Run run = measure_utf8(utf8); run.size == utf8.size()) [[likely]]
+    if (is_all_ascii(utf8)) [[likely]]
+        return must_succeed(make_ascii_str(thread, utf8.data(), static_cast<Index>(utf8.size())));
+    if (Utf8Run run = measure_utf8(utf8); run.size == utf8.size())
         return must_succeed(str_from_run(thread, utf8, run));
     StrBuilder builder{thread};
     return must_succeed(builder.append(utf8).ok() ? builder.finish() : Raised{});
@@ -84,6 +110,10 @@ Result<Ref<Str>> Str::from_latin1(Thread& thread, std::string_view latin1) { ret
 Result<Ref<Str>> Str::substring(Thread& thread, Index start, Index stop) const {
     if (stop - start == size && exact_kind == Kind::Str)
         return *this;
+    if (is_ascii()) [[likely]]
+        return make_ascii_str(thread, data() + start, stop - start);
+    if (stop - start <= short_length && width() == 2)
+        return make_short_str(thread, data<uint16_t>() + start, stop - start);
     return make_str(thread, TextView{*this}.slice(start, stop));
 }
 
@@ -120,9 +150,7 @@ Result<Ref<Str>> concat(Thread& thread, const Str& left, const Str& right) {
     TextView first = left, second = right;
     Ref<Str> both =
         TRY(allocate_str(thread, first.length + second.length, std::max(first.ceiling(), second.ceiling())));
-    TextWriter writer{*both};
-    writer.write(first);
-    writer.write(second);
+    write_at(*both, write_at(*both, 0, left), right);
     return both;
 }
 
@@ -147,12 +175,14 @@ Result<Ref<Str>> join(Thread& thread, const Str& separator, Values parts) {
     }
     if (length > INT64_MAX)
         return thread.raise(Exc::OverflowError, "join() result is too long for a Python string");
-    Ref<Str> joined = TRY(Str::uninitialized(thread, static_cast<Index>(length), ceiling));
-    TextWriter writer{*joined};
+    Ref<Str> joined =
+        TRY(ceiling == 0x7f && length > 0 ? allocate_narrow_str(thread, static_cast<Index>(length), true)
+                                          : Str::uninitialized(thread, static_cast<Index>(length), ceiling));
+    Index written = 0;
     for (const Value& part : parts) {
         if (between.length != 0 && &part != parts.data())
-            writer.write(between);
-        writer.write(part.as<Str>());
+            written = write_at(*joined, written, separator);
+        written = write_at(*joined, written, part.as<Str>());
     }
     return joined;
 }
@@ -169,8 +199,7 @@ Result<void> append(Thread& thread, Ref<Str>& text, const Str& suffix) {
     auto* grown = static_cast<Str*>(TRY(resize_variable(thread, *text, size, size + suffix.length() * text->width())));
     text.leak();
     text = Ref<Str>::adopt(grown);
-    TextWriter{grown->data() + length * grown->width(), grown->width()}.write(suffix);
-    terminate(*grown, length + suffix.length());
+    terminate(*grown, write_at(*grown, length, suffix));
     if (!suffix.is_ascii())
         grown->spare &= ~Str::ascii_bit;
     return {};

@@ -2,6 +2,7 @@
 #include <cstdlib>
 
 #include "pycore/operations.h"
+#include "pycore/short_strings.h"
 #include "text/utf8.h"
 
 namespace pycore {
@@ -38,6 +39,10 @@ Result<void> StrBuilder::reserve(Index extra, CodePoint largest) {
 Result<void> StrBuilder::append(const Str& text) { return append(text, 0, text.length()); }
 
 Result<void> StrBuilder::append(const Str& text, Index start, Index stop) {
+    if (Index count = stop - start; text.is_ascii() && width_ == 1 && count <= capacity_ - length_) [[likely]] {
+        copy_bytes(data_ + std::exchange(length_, length_ + count), text.data() + start, count);
+        return {};
+    }
     TextView part = TextView{text}.slice(start, stop);
     CodePoint ceiling = part.ceiling();
     if (ceiling > largest_ && part.length < text.length())
@@ -49,6 +54,11 @@ Result<void> StrBuilder::append(const Str& text, Index start, Index stop) {
 }
 
 Result<void> StrBuilder::append(std::string_view utf8) {
+    if (auto count = static_cast<Index>(utf8.size()); width_ == 1 && count <= capacity_ - length_ && is_all_ascii(utf8))
+        [[likely]] {
+        copy_bytes(data_ + std::exchange(length_, length_ + count), utf8.data(), count);
+        return {};
+    }
     for (;;) {
         Utf8Run run = measure_utf8(utf8);
         TRY(reserve(run.length, run.ceiling));
@@ -68,7 +78,8 @@ Result<void> StrBuilder::append(std::string_view utf8) {
 Result<void> StrBuilder::append(CodePoint code_point, Index count) {
     if (count <= 0)
         return {};
-    TRY(reserve(count, code_point));
+    if (code_point > largest_ || count > capacity_ - length_)
+        TRY(reserve(count, code_point));
     TextWriter writer{data_ + length_ * width_, width_};
     if (count == 1)
         writer.write(code_point);
@@ -81,7 +92,9 @@ Result<void> StrBuilder::append(CodePoint code_point, Index count) {
 Result<void> StrBuilder::append_repr(Value value) { return append(*TRY(repr(thread_, value))); }
 
 Result<Ref<Str>> StrBuilder::finish() {
-    TextView text{data_, std::exchange(length_, 0), width_, largest_ < 0x80};
+    if (largest_ < 0x80) [[likely]]
+        return make_ascii_str(thread_, data_, std::exchange(length_, 0));
+    TextView text{data_, std::exchange(length_, 0), width_};
     largest_ = 0x7f;
     capacity_ *= std::exchange(width_, 1);
     return make_str(thread_, text);

@@ -52,8 +52,8 @@ bool TextView::has_at(Index position, TextView part) const {
 
 void TextWriter::convert(TextView text) {
     auto copy_to = [&]<class Unit>(Unit* out) {
-        text.visit([&](const auto* units) {
-            for (Index position = 0; position < text.length; ++position)
+        text.visit([out, length = text.length](const auto* __restrict units) {
+            for (Index position = 0; position < length; ++position)
                 out[position] = static_cast<Unit>(units[position]);
         });
     };

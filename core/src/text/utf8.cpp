@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pycore/codec_support.h"
+#include "pycore/short_strings.h"
 #include "pycore/unicode.h"
 
 namespace pycore {
@@ -57,6 +58,15 @@ Index find_surrogate(TextView text, Index start, bool wanted) {
     });
 }
 
+bool has_surrogate(const Str& text) {
+    return text.width() > 1 && text.visit([]<class Unit>(std::span<const Unit> units) {
+        Unit found = 0;
+        for (Unit unit : units)
+            found |= unicode::is_surrogate(unit);
+        return found != 0;
+    });
+}
+
 }  // namespace
 
 Utf8Run measure_utf8(std::string_view bytes) {
@@ -100,7 +110,7 @@ void read_utf8(std::string_view well_formed, TextWriter writer) {
 
 Result<Ref<Str>> str_from_run(Thread& thread, std::string_view bytes, const Utf8Run& run) {
     if (run.ceiling == 0x7f)
-        return make_str(thread, {bytes.data(), run.length, 1, true});
+        return make_ascii_str(thread, bytes.data(), run.length);
     if (run.length == 1) {
         CodePoint only = 0;
         read_utf8(bytes.substr(0, run.size), TextWriter{&only, sizeof(only)});
@@ -123,20 +133,22 @@ size_t utf8_size(TextView text) {
 }
 
 char* write_utf8(char* out, TextView text) {
-    text.visit([&](const auto* units) {
+    return text.visit([&](const auto* units) {
+        char* at = out;
         for (CodePoint code_point : std::span{units, units + text.length})
-            out = write_utf8(out, code_point);
+            at = write_utf8(at, code_point);
+        return at;
     });
-    return out;
 }
 
 Result<Ref<Str>> decode_utf8(Thread& thread, std::string_view bytes, std::string_view errors, size_t* consumed) {
+    if (consumed)
+        *consumed = bytes.size();
+    if (bytes.size() <= 64 && is_all_ascii(bytes))
+        return make_ascii_str(thread, bytes.data(), static_cast<Index>(bytes.size()));
     Utf8Run run = measure_utf8(bytes);
-    if (run.size == bytes.size()) [[likely]] {
-        if (consumed)
-            *consumed = run.size;
+    if (run.size == bytes.size()) [[likely]]
         return str_from_run(thread, bytes, run);
-    }
     Decoding decoding{thread, "utf-8", bytes, errors};
     for (;; run = measure_utf8(decoding.input.substr(decoding.position))) {
         TRY(decoding.output.append(decoding.input.substr(decoding.position, run.size)));
@@ -152,6 +164,11 @@ Result<Ref<Str>> decode_utf8(Thread& thread, std::string_view bytes, std::string
 Result<Ref<Bytes>> encode_utf8(Thread& thread, const Str& text, std::string_view errors) {
     if (text.is_ascii()) [[likely]]
         return Bytes::from(thread, text.bytes());
+    if (!has_surrogate(text)) [[likely]] {
+        Ref<Bytes> bytes = TRY(allocate_bytes(thread, static_cast<Index>(utf8_size(text))));
+        write_utf8(bytes->data(), text);
+        return bytes;
+    }
     Encoding encoding{thread, "utf-8", text, errors};
     while (encoding.has_more()) {
         Index stop = find_surrogate(text, encoding.position, true);
@@ -165,7 +182,7 @@ Result<Ref<Bytes>> encode_utf8(Thread& thread, const Str& text, std::string_view
 }
 
 Result<std::string> to_utf8(Thread& thread, const Str& text, std::string_view errors) {
-    if (find_surrogate(text, 0, true) == text.length()) [[likely]]
+    if (!has_surrogate(text)) [[likely]]
         return text.utf8();
     return std::string{TRY(encode_utf8(thread, text, errors))->view()};
 }

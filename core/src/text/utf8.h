@@ -5,6 +5,28 @@
 
 namespace pycore {
 
+PYCORE_INLINE bool is_all_ascii(std::string_view bytes) {
+    auto load = [&]<class Word>(Word word, size_t position) {
+        std::memcpy(&word, bytes.data() + position, sizeof(word));
+        return word;
+    };
+    size_t size = bytes.size();
+    if (size > 64)
+        return ascii_prefix(bytes) == size;
+    uint64_t bits = 0;
+    if (size >= 8) {
+        bits = load(uint64_t{}, size - 8);
+#pragma clang loop unroll(disable) vectorize(disable)
+        for (size_t position = 0; position + 8 < size; position += 8)
+            bits |= load(uint64_t{}, position);
+    } else if (size >= 4) {
+        bits = load(uint32_t{}, 0) | load(uint32_t{}, size - 4);
+    } else if (size > 0) {
+        bits = load(uint8_t{}, 0) | load(uint8_t{}, size / 2) | load(uint8_t{}, size - 1);
+    }
+    return (bits & 0x8080808080808080) == 0;
+}
+
 // The longest well-formed start of some bytes.
 struct Utf8Run {
     size_t size = 0;

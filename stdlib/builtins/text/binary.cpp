@@ -40,6 +40,20 @@ Result<Ref<Bytes>> zeros(Thread& thread, Kind maker, Index count) {
     return bytes;
 }
 
+// Null unless the source is a plain list or tuple of ints that are all in range.
+Result<Ref<Bytes>> pack_small_ints(Thread& thread, Value source) {
+    Values items = source.is_exact<List>() || source.is_exact<Tuple>() ? items_of(source) : Values{};
+    if (items.empty())
+        return nullptr;
+    Ref<Bytes> bytes = TRY(allocate_bytes(thread, static_cast<Index>(items.size())));
+    for (char* out = bytes->data(); Value item : items) {
+        if (!item.is_small_int() || static_cast<uint64_t>(item.as_small_int()) > 255)
+            return nullptr;
+        *out++ = static_cast<char>(item.as_small_int());
+    }
+    return bytes;
+}
+
 Result<Owned> compare_binary(Thread& thread, Value self, Value other, CompareOp op) {
     bool is_equality = op == CompareOp::Equal || op == CompareOp::NotEqual;
     auto answer = [&](std::string_view theirs) {
@@ -64,15 +78,16 @@ Result<Owned> compare_binary(Thread& thread, Value self, Value other, CompareOp 
 }
 
 Result<Owned> concat_binary(Thread& thread, Value self, Value other) {
-    Buffer tail = TRY(buffer_to_concat(thread, self, other));
+    Operand operand;
+    TextView tail = TRY(read_addend(thread, operand, self, other));
     TextView head = bytes_of(self);
-    if (tail.size == 0)
+    if (tail.length == 0)
         return copy_of(thread, self);
     if (head.length == 0 && self.is<Bytes>() && other.is_exact<Bytes>())
         return other;
-    Draft draft = TRY(Draft::like(thread, self, head.length + tail.size, 0xff));
-    draft.writer.write(head);
-    draft.writer.write(tail.view());
+    Draft draft = TRY(Draft::like(thread, self, head.length + tail.length, 0xff));
+    draft.write(head);
+    draft.write(tail);
     return draft.finish();
 }
 
@@ -92,6 +107,8 @@ Result<void> warn_of_bytes(Thread& thread, std::string_view message) {
 Result<Ref<Bytes>> bytes_from_items(Thread& thread, Value source, const char* complaint, const char* item_name) {
     if (source.is_exact<Bytes>())
         return source.as<Bytes>();
+    if (Ref<Bytes> bytes = TRY(pack_small_ints(thread, source)))
+        return bytes;
     if (has_buffer(thread, source))
         return gather(thread, TRY(Buffer::of(thread, source, FullBuffer)));
     Result<Owned> iterable = source.is<Str>() ? Owned{} : get_iterator(thread, source);
@@ -109,7 +126,8 @@ Result<Ref<Bytes>> bytes_from_items(Thread& thread, Value source, const char* co
 Result<Ref<Bytes>> bytes_from_arguments(Thread& thread, Kind maker, Value source, const Argument& encoding,
                                         const Argument& errors) {
     if (encoding.value || errors.value) {
-        CodecChoice codec = TRY(CodecChoice::of(thread, encoding, errors));
+        CodecChoice codec;
+        TRY(codec.read(thread, encoding, errors));
         if (!source.is<Str>())
             return thread.raise(Exc::TypeError, "{} without a string argument", encoding.value ? "encoding" : "errors");
         if (encoding.value)
@@ -134,14 +152,6 @@ Result<Ref<Bytes>> bytes_from_arguments(Thread& thread, Kind maker, Value source
     }
     return maker == Kind::Bytes ? bytes_from_items(thread, source, "cannot convert '{}' object to bytes", "bytes")
                                 : bytes_from_items(thread, source, "cannot convert '{}' object to bytearray", "byte");
-}
-
-Result<Buffer> buffer_to_concat(Thread& thread, Value self, Value other) {
-    Result<Buffer> buffer = Buffer::of(thread, other);
-    if (buffer.ok())
-        return buffer;
-    thread.take_exception();
-    return thread.raise(Exc::TypeError, "can't concat {} to {}", TypeName{other}, TypeName{self});
 }
 
 void fill_binary_slots(Slots& slots) {
@@ -181,8 +191,9 @@ Result<Owned> join_bytes(Thread& thread, Value self, Value iterable) {
     return ByteArray::from(thread, joined.view());
 }
 
-Result<Ref<Str>> decode_bytes(Thread& thread, Value self, Argument encoding, Argument errors) {
-    CodecChoice codec = TRY(CodecChoice::of(thread, encoding, errors));
+Result<Ref<Str>> decode_bytes(Thread& thread, Value self, const Argument& encoding, const Argument& errors) {
+    CodecChoice codec;
+    TRY(codec.read(thread, encoding, errors));
     return decode(thread, Pinned{self}.bytes, codec.encoding, codec.errors);
 }
 
@@ -233,7 +244,7 @@ Result<Owned> translate_bytes(Thread& thread, Value self, Value table, Value dro
     Draft draft = TRY(Draft::like(thread, self, length, 0xff));
     for (uint8_t byte : bytes) {
         if (!is_dropped[byte])
-            draft.writer.write(CodePoint{mapping.data ? mapping.data[byte] : byte});
+            *draft.at++ = mapping.data ? mapping.data[byte] : byte;
     }
     if (self.is_exact<Bytes>() && bytes_of(draft.string) == bytes)
         return self;

@@ -11,14 +11,21 @@ Result<Ref<Bytes>> bytes_from_arguments(Thread& thread, Kind maker, Value source
 // From a buffer or an iterable of ints. `complaint` is for anything else, with a place for its type.
 Result<Ref<Bytes>> bytes_from_items(Thread& thread, Value source, const char* complaint, const char* item_name);
 
-// A buffer of an operand of + or +=.
-Result<Buffer> buffer_to_concat(Thread& thread, Value self, Value other);
+// The right operand of + or +=.
+PYCORE_INLINE Result<TextView> read_addend(Thread& thread, Operand& operand, Value self, Value other) {
+    Result<TextView> bytes = operand.read_bytes(thread, other);
+    if (bytes.ok()) [[likely]]
+        return bytes;
+    thread.take_exception();
+    return thread.raise(Exc::TypeError, "can't concat {} to {}", TypeName{other}, TypeName{self});
+}
+
 void fill_binary_slots(Slots& slots);
 // Under -b, warns of a likely confusion between bytes and text.
 Result<void> warn_of_bytes(Thread& thread, std::string_view message);
 
 Result<Owned> join_bytes(Thread& thread, Value self, Value iterable);
-Result<Ref<Str>> decode_bytes(Thread& thread, Value self, Argument encoding, Argument errors);
+Result<Ref<Str>> decode_bytes(Thread& thread, Value self, const Argument& encoding, const Argument& errors);
 Result<Ref<Str>> bytes_to_hex(Thread& thread, Value self, Value separator, int group_size);
 Result<Owned> bytes_from_hex(Thread& thread, Type& type, const Str& text);
 Result<Owned> translate_bytes(Thread& thread, Value self, Value table, Value dropped);

@@ -93,7 +93,9 @@ Result<void> assign_item(Thread& thread, Value array, Value key, Value value) {
 }
 
 Result<Owned> concat_in_place(Thread& thread, Value self, Value other) {
-    TRY(append_bytes(thread, self.as<ByteArray>(), TRY(buffer_to_concat(thread, self, other)).view()));
+    Operand operand;
+    TextView tail = TRY(read_addend(thread, operand, self, other));
+    TRY(append_bytes(thread, self.as<ByteArray>(), {tail.units<char>(), static_cast<size_t>(tail.length)}));
     return self;
 }
 
@@ -134,7 +136,8 @@ Result<void> append(Thread& thread, ByteArray& self, Value item) {
     return {};
 }
 
-Result<void> initialize(Thread& thread, ByteArray& self, Value source, Argument encoding, Argument errors) {
+Result<void> initialize(Thread& thread, ByteArray& self, Value source, const Argument& encoding,
+                        const Argument& errors) {
     TRY(self.resize(thread, 0));
     bool is_iterated = source && !encoding.value && !errors.value && !source.is<Str>() && !has_index(thread, source) &&
                        !has_buffer(thread, source) && is_iterable(thread, source);

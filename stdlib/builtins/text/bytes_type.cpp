@@ -3,7 +3,8 @@
 namespace pycore::builtins {
 namespace {
 
-Result<Ref<Bytes>> bytes_new(Thread& thread, Type& type, Value source, Argument encoding, Argument errors) {
+Result<Ref<Bytes>> bytes_new(Thread& thread, Type& type, Value source, const Argument& encoding,
+                             const Argument& errors) {
     Ref<Bytes> bytes = TRY(bytes_from_arguments(thread, Kind::Bytes, source, encoding, errors));
     if (&type == &thread.type<Bytes>())
         return bytes;
@@ -12,6 +13,13 @@ Result<Ref<Bytes>> bytes_new(Thread& thread, Type& type, Value source, Argument 
     instance.cached_hash = bytes->cached_hash;
     std::memcpy(instance.data(), bytes->data(), bytes->size + 1);
     return Ref<Bytes>::adopt(&instance);
+}
+
+Result<Owned> construct(Thread& thread, Type&, Args args) {
+    Value source = args.count == 1 && !args.names ? args[0] : Value{};
+    if (!source.is_exact<List>() && !source.is_exact<Tuple>() && !source.is_exact<ByteArray>())
+        return Owned{};
+    return bytes_from_items(thread, source, "cannot convert '{}' object to bytes", "bytes");
 }
 
 Result<Hash> hash_of(Thread&, Value self) {
@@ -42,6 +50,7 @@ void fill_slots(Slots& slots) {
     fill_binary_slots(slots);
     slots.repr = [](Thread& thread, Value self) { return quote(thread, self, "b", ""); };
     slots.hash = hash_of;
+    slots.construct = construct;
     slots.get_buffer = export_bytes;
 }
 

@@ -1,3 +1,5 @@
+#include <memory>
+
 #include "shared_methods.h"
 
 namespace pycore::builtins {
@@ -8,6 +10,12 @@ using unicode::Case;
 constexpr CodePoint capital_sigma = 0x3a3;
 constexpr CodePoint small_sigma = 0x3c3;
 constexpr CodePoint final_sigma = 0x3c2;
+
+constexpr uint8_t lower_case_bit = 0x20;
+
+constexpr uint8_t ascii_letter_in(Case target, uint8_t letter) {
+    return target == Case::Lower || target == Case::Folded ? letter | lower_case_bit : letter & ~lower_case_bit;
+}
 
 // The case that one character takes.
 constexpr Case case_for(Casing casing, bool is_first, bool follows_cased, bool is_upper) {
@@ -37,45 +45,48 @@ bool has_cased_neighbour(TextView text, Index position, int step) {
     return false;
 }
 
-Result<Ref<Str>> change_unicode_case(Thread& thread, TextView text, Casing casing) {
-    StrBuilder changed{thread};
+PYCORE_INLINE Result<Ref<Str>> change_unicode_case(Thread& thread, TextView text, Casing casing) {
+    constexpr size_t longest_mapping = 3;
+    TRY(check_allocation(thread, text.length, longest_mapping * sizeof(CodePoint)));
+    auto changed = std::make_unique_for_overwrite<CodePoint[]>(text.length * longest_mapping);
+    CodePoint* out = changed.get();
     bool follows_cased = false;
     for (Index position = 0; position < text.length; ++position) {
         CodePoint character = text[position];
         uint16_t traits = unicode::traits_of(character);
         Case target = case_for(casing, position == 0, follows_cased, traits & unicode::Upper);
         follows_cased = traits & unicode::Cased;
-        if (casing == Casing::Swapped && !(traits & (unicode::Upper | unicode::Lower))) {
-            TRY(changed.append(character));
+        if (character < 0x80) {
+            *out++ = follows_cased ? ascii_letter_in(target, static_cast<uint8_t>(character)) : character;
+        } else if (casing == Casing::Swapped && !(traits & (unicode::Upper | unicode::Lower))) {
+            *out++ = character;
         } else if (character == capital_sigma && target == Case::Lower) {
             bool ends_word = has_cased_neighbour(text, position, -1) && !has_cased_neighbour(text, position, 1);
-            TRY(changed.append(ends_word ? final_sigma : small_sigma));
+            *out++ = ends_word ? final_sigma : small_sigma;
         } else {
             for (CodePoint mapped : unicode::map_case(character, target))
-                TRY(changed.append(mapped));
+                *out++ = mapped;
         }
     }
-    return changed.finish();
+    return make_str(thread, {changed.get(), out - changed.get(), sizeof(CodePoint)});
 }
 
 }  // namespace
 
 template <Casing To>
 Result<Owned> change_case(Thread& thread, Value self) {
-    constexpr uint8_t lower_case_bit = 0x20;
+
     TextView text = view_of(self);
     if (is_text(self) && !text.is_ascii)
         return change_unicode_case(thread, text, To);
     Draft draft = TRY(Draft::like(thread, self, text.length, 0x7f));
-    auto* out = const_cast<uint8_t*>(view_of(draft.string).data);
+    uint8_t* out = draft.at;
     bool follows_letter = false;
     for (Index position = 0; position < text.length; ++position) {
         uint8_t unit = text.data[position];
         bool is_letter = static_cast<uint8_t>((unit | lower_case_bit) - 'a') < 26;
         Case target = case_for(To, position == 0, follows_letter, !(unit & lower_case_bit));
-        uint8_t changed =
-            target == Case::Lower || target == Case::Folded ? unit | lower_case_bit : unit & ~lower_case_bit;
-        out[position] = is_letter ? changed : unit;
+        out[position] = is_letter ? ascii_letter_in(target, unit) : unit;
         follows_letter = is_letter;
     }
     return draft.finish();

@@ -16,6 +16,14 @@ Result<CodePoint> read_fill(Thread& thread, Value self, const Argument& fill) {
     return view_of(fill.value)[0];
 }
 
+// The byte must be present, and the replacement is one byte too.
+Result<Owned> replace_byte(Thread& thread, Value self, uint8_t unwanted, TextView replacement) {
+    TextView text = view_of(self);
+    Draft draft = TRY(Draft::like(thread, self, text.length, std::max(text.ceiling(), replacement.ceiling())));
+    std::replace_copy(text.data, text.data + text.length, draft.at, unwanted, uint8_t{*replacement.data});
+    return draft.finish_narrowed(thread);
+}
+
 // Calls `emit(unit, count)` for each run of the text with its tabs expanded.
 template <class Emit>
 void walk_expanded(TextView text, int tab_size, Emit emit) {
@@ -30,12 +38,15 @@ void walk_expanded(TextView text, int tab_size, Emit emit) {
 
 }  // namespace
 
-Result<Owned> replace(Thread& thread, Value self, Argument old_part, Argument new_part, Index limit) {
+Result<Owned> replace(Thread& thread, Value self, const Argument& old_part, const Argument& new_part, Index limit) {
     Operand old_operand, new_operand;
     TextView before = TRY(old_operand.read(thread, self, old_part));
     TextView after = TRY(new_operand.read(thread, self, new_part));
     TextView text = view_of(self);
     Searcher searcher{text, before};
+    if (before.length == 1 && after.length == 1 && old_part.value != new_part.value && text.width == 1 &&
+        after.width == 1 && limit < 0 && searcher.next(0) >= 0)
+        return replace_byte(thread, self, static_cast<uint8_t>(before[0]), after);
     Index count = searcher.count(limit < 0 ? INT64_MAX : limit);
     if (count == 0 || (old_part.value == new_part.value))
         return copy_of(thread, self);
@@ -47,16 +58,16 @@ Result<Owned> replace(Thread& thread, Value self, Argument old_part, Argument ne
     Index copied = 0;
     for (Index done = 0; done < count; ++done) {
         Index found = before.length == 0 ? done : searcher.next(copied);
-        draft.writer.write(text.slice(copied, found));
-        draft.writer.write(after);
+        draft.write(text.slice(copied, found));
+        draft.write(after);
         copied = found + before.length;
     }
-    draft.writer.write(text.slice(copied, text.length));
+    draft.write(text.slice(copied, text.length));
     return before.ceiling() > after.ceiling() ? draft.finish_narrowed(thread) : draft.finish();
 }
 
 template <Side At>
-Result<Owned> pad(Thread& thread, Value self, Index width, Argument fill) {
+Result<Owned> pad(Thread& thread, Value self, Index width, const Argument& fill) {
     CodePoint filler = TRY(read_fill(thread, self, fill));
     TextView text = view_of(self);
     if (width <= text.length)
@@ -64,9 +75,9 @@ Result<Owned> pad(Thread& thread, Value self, Index width, Argument fill) {
     Index margin = width - text.length;
     Index left = At == Side::Left ? margin : At == Side::Right ? 0 : margin / 2 + (margin & width & 1);
     Draft draft = TRY(Draft::like(thread, self, width, std::max(text.ceiling(), filler)));
-    draft.writer.fill(filler, left);
-    draft.writer.write(text);
-    draft.writer.fill(filler, margin - left);
+    draft.fill(filler, left);
+    draft.write(text);
+    draft.fill(filler, margin - left);
     return draft.finish();
 }
 
@@ -76,9 +87,9 @@ Result<Owned> pad_with_zeros(Thread& thread, Value self, Index width) {
         return copy_of(thread, self);
     Index sign_length = text.length > 0 && (text[0] == '+' || text[0] == '-');
     Draft draft = TRY(Draft::like(thread, self, width, text.ceiling()));
-    draft.writer.write(text.slice(0, sign_length));
-    draft.writer.fill('0', width - text.length);
-    draft.writer.write(text.slice(sign_length, text.length));
+    draft.write(text.slice(0, sign_length));
+    draft.fill('0', width - text.length);
+    draft.write(text.slice(sign_length, text.length));
     return draft.finish();
 }
 
@@ -91,12 +102,12 @@ Result<Owned> expand_tabs(Thread& thread, Value self, int tab_size) {
     if (length > INT64_MAX)
         return thread.raise(Exc::OverflowError, "new string is too long");
     Draft draft = TRY(Draft::like(thread, self, static_cast<Index>(length), text.ceiling()));
-    walk_expanded(text, tab_size, [&](CodePoint unit, Index count) { draft.writer.fill(unit, count); });
+    walk_expanded(text, tab_size, [&](CodePoint unit, Index count) { draft.fill(unit, count); });
     return draft.finish();
 }
 
-template Result<Owned> pad<Side::Left>(Thread&, Value, Index, Argument);
-template Result<Owned> pad<Side::Right>(Thread&, Value, Index, Argument);
-template Result<Owned> pad<Side::Both>(Thread&, Value, Index, Argument);
+template Result<Owned> pad<Side::Left>(Thread&, Value, Index, const Argument&);
+template Result<Owned> pad<Side::Right>(Thread&, Value, Index, const Argument&);
+template Result<Owned> pad<Side::Both>(Thread&, Value, Index, const Argument&);
 
 }  // namespace pycore::builtins

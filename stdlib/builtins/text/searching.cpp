@@ -39,14 +39,23 @@ PYCORE_INLINE Result<TextView> read_needle(Thread& thread, Operand& operand, Val
 }
 
 template <Side At>
-bool is_affix(TextView text, TextView affix) {
-    return affix.length <= text.length && text.has_at(At == Side::Left ? 0 : text.length - affix.length, affix);
+PYCORE_INLINE bool is_affix(TextView text, TextView affix) {
+    if (affix.length > text.length)
+        return false;
+    Index position = At == Side::Left ? 0 : text.length - affix.length;
+    if (text.width != 1 || affix.width != 1 || affix.length > 8)
+        return text.has_at(position, affix);
+    for (Index offset = 0; offset < affix.length; ++offset) {
+        if (text.data[position + offset] != affix.data[offset])
+            return false;
+    }
+    return true;
 }
 
 }  // namespace
 
 template <Side From>
-Result<Index> find(Thread& thread, Value self, Argument needle, Value start, Value end) {
+Result<Index> find(Thread& thread, Value self, const Argument& needle, Value start, Value end) {
     Window window = TRY(Window::of(thread, start, end));
     Operand operand;
     TextView wanted = TRY(read_needle(thread, operand, self, needle));
@@ -59,14 +68,14 @@ Result<Index> find(Thread& thread, Value self, Argument needle, Value start, Val
 }
 
 template <Side From>
-Result<Index> index(Thread& thread, Value self, Argument needle, Value start, Value end) {
+Result<Index> index(Thread& thread, Value self, const Argument& needle, Value start, Value end) {
     Index found = TRY(find<From>(thread, self, needle, start, end));
     if (found < 0)
         return thread.raise(Exc::ValueError, is_text(self) ? "substring not found" : "subsection not found");
     return found;
 }
 
-Result<Index> count(Thread& thread, Value self, Argument needle, Value start, Value end) {
+Result<Index> count(Thread& thread, Value self, const Argument& needle, Value start, Value end) {
     Window window = TRY(Window::of(thread, start, end));
     Operand operand;
     TextView wanted = TRY(read_needle(thread, operand, self, needle));
@@ -78,6 +87,8 @@ Result<Index> count(Thread& thread, Value self, Argument needle, Value start, Va
 
 template <Side At>
 Result<bool> has_affix(Thread& thread, Value self, Value affixes, Value start, Value end) {
+    if (is_text(self) && affixes.is<Str>() && start.is_none() && end.is_none()) [[likely]]
+        return is_affix<At>(self.as<Str>(), affixes.as<Str>());
     const char* name = At == Side::Left ? "startswith" : "endswith";
     Window asked = TRY(Window::of(thread, start, end));
     const auto* choices = affixes.as_if<Tuple>();
@@ -99,7 +110,7 @@ Result<bool> has_affix(Thread& thread, Value self, Value affixes, Value start, V
 }
 
 template <Side At>
-Result<Owned> remove_affix(Thread& thread, Value self, Argument affix) {
+Result<Owned> remove_affix(Thread& thread, Value self, const Argument& affix) {
     Operand operand;
     TextView unwanted = TRY(operand.read(thread, self, affix));
     TextView text = view_of(self);
@@ -117,13 +128,13 @@ Result<bool> string_contains(Thread& thread, Value self, Value item) {
     return Searcher{view_of(self), wanted}.next(0) >= 0;
 }
 
-template Result<Index> find<Side::Left>(Thread&, Value, Argument, Value, Value);
-template Result<Index> find<Side::Right>(Thread&, Value, Argument, Value, Value);
-template Result<Index> index<Side::Left>(Thread&, Value, Argument, Value, Value);
-template Result<Index> index<Side::Right>(Thread&, Value, Argument, Value, Value);
+template Result<Index> find<Side::Left>(Thread&, Value, const Argument&, Value, Value);
+template Result<Index> find<Side::Right>(Thread&, Value, const Argument&, Value, Value);
+template Result<Index> index<Side::Left>(Thread&, Value, const Argument&, Value, Value);
+template Result<Index> index<Side::Right>(Thread&, Value, const Argument&, Value, Value);
 template Result<bool> has_affix<Side::Left>(Thread&, Value, Value, Value, Value);
 template Result<bool> has_affix<Side::Right>(Thread&, Value, Value, Value, Value);
-template Result<Owned> remove_affix<Side::Left>(Thread&, Value, Argument);
-template Result<Owned> remove_affix<Side::Right>(Thread&, Value, Argument);
+template Result<Owned> remove_affix<Side::Left>(Thread&, Value, const Argument&);
+template Result<Owned> remove_affix<Side::Right>(Thread&, Value, const Argument&);
 
 }  // namespace pycore::builtins

@@ -12,14 +12,14 @@ enum class Side : uint8_t { Left = 1, Right = 2, Both = 3 };
 
 // searching.cpp
 template <Side From>
-Result<Index> find(Thread& thread, Value self, Argument needle, Value start, Value end);
+Result<Index> find(Thread& thread, Value self, const Argument& needle, Value start, Value end);
 template <Side From>
-Result<Index> index(Thread& thread, Value self, Argument needle, Value start, Value end);
-Result<Index> count(Thread& thread, Value self, Argument needle, Value start, Value end);
+Result<Index> index(Thread& thread, Value self, const Argument& needle, Value start, Value end);
+Result<Index> count(Thread& thread, Value self, const Argument& needle, Value start, Value end);
 template <Side At>
 Result<bool> has_affix(Thread& thread, Value self, Value affixes, Value start, Value end);
 template <Side At>
-Result<Owned> remove_affix(Thread& thread, Value self, Argument affix);
+Result<Owned> remove_affix(Thread& thread, Value self, const Argument& affix);
 
 // splitting.cpp
 template <Side From>
@@ -31,9 +31,9 @@ template <Side At>
 Result<Owned> strip(Thread& thread, Value self, Value characters);
 
 // rewriting.cpp
-Result<Owned> replace(Thread& thread, Value self, Argument old_part, Argument new_part, Index limit);
+Result<Owned> replace(Thread& thread, Value self, const Argument& old_part, const Argument& new_part, Index limit);
 template <Side At>
-Result<Owned> pad(Thread& thread, Value self, Index width, Argument fill);
+Result<Owned> pad(Thread& thread, Value self, Index width, const Argument& fill);
 Result<Owned> pad_with_zeros(Thread& thread, Value self, Index width);
 Result<Owned> expand_tabs(Thread& thread, Value self, int tab_size);
 

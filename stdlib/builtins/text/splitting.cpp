@@ -8,7 +8,10 @@ class Parts {
 public:
     Parts(Thread& thread, Value whole) : thread_{thread}, whole_{whole}, list_{make<List>(thread)} {}
 
-    Result<void> add(Index start, Index stop) {
+    PYCORE_INLINE Result<void> add(Index start, Index stop) {
+        constexpr Index usual_count = 12;
+        if (list_->capacity == 0)
+            TRY(list_->reserve(thread_, usual_count));
         return list_->append(thread_, TRY(part_of(thread_, whole_, start, stop)));
     }
     Ref<List> finish(Side from = Side::Left) {
@@ -41,7 +44,7 @@ struct Remainder {
     }
     template <Side At>
     PYCORE_INLINE void skip_spaces(bool spaces = true) {
-        skip<At>([&](CodePoint unit) { return ((traits_in(in_text, unit) & unicode::Space) != 0) == spaces; });
+        skip<At>([&](CodePoint unit) { return is_space_in(in_text, unit) == spaces; });
     }
 
     TextView text;
@@ -64,7 +67,8 @@ Result<Ref<List>> split_at_spaces(Thread& thread, Value self, Index limit) {
     return parts.finish(From);
 }
 
-Result<TextView> read_separator(Thread& thread, Operand& operand, Value self, Value separator, const char* complaint) {
+PYCORE_INLINE Result<TextView> read_separator(Thread& thread, Operand& operand, Value self, Value separator,
+                                              const char* complaint) {
     TextView text = TRY(operand.read(thread, self, separator, complaint));
     if (text.length == 0)
         return thread.raise(Exc::ValueError, "empty separator");

@@ -7,7 +7,8 @@ namespace pycore::builtins {
 namespace {
 
 Result<Ref<Str>> decode_object(Thread& thread, Value object, const Argument& encoding, const Argument& errors) {
-    CodecChoice codec = TRY(CodecChoice::of(thread, encoding, errors));
+    CodecChoice codec;
+    TRY(codec.read(thread, encoding, errors));
     if (!object)
         return *thread.builtins.empty_str;
     if (object.is<Str>())
@@ -20,7 +21,7 @@ Result<Ref<Str>> decode_object(Thread& thread, Value object, const Argument& enc
     return decode(thread, bytes.value().view(), codec.encoding, codec.errors);
 }
 
-Result<Ref<Str>> str_new(Thread& thread, Type& type, Value object, Argument encoding, Argument errors) {
+Result<Ref<Str>> str_new(Thread& thread, Type& type, Value object, const Argument& encoding, const Argument& errors) {
     Ref<Str> text = TRY(object && !encoding.value && !errors.value ? to_str(thread, object)
                                                                    : decode_object(thread, object, encoding, errors));
     if (&type == &thread.type<Str>())
@@ -59,8 +60,9 @@ Result<Ref<Str>> join_strs(Thread& thread, const Str& self, Value iterable) {
     return join(thread, self, items_of(TRY(parts_to_join(thread, iterable))));
 }
 
-Result<Ref<Bytes>> encode_str(Thread& thread, const Str& self, Argument encoding, Argument errors) {
-    CodecChoice codec = TRY(CodecChoice::of(thread, encoding, errors));
+Result<Ref<Bytes>> encode_str(Thread& thread, const Str& self, const Argument& encoding, const Argument& errors) {
+    CodecChoice codec;
+    TRY(codec.read(thread, encoding, errors));
     return encode(thread, self, codec.encoding, codec.errors);
 }
 
@@ -120,7 +122,7 @@ Result<Ref<Dict>> table_from_dict(Thread& thread, Value source) {
     return table;
 }
 
-Result<Ref<Dict>> make_table(Thread& thread, Value source, Argument targets, Argument dropped) {
+Result<Ref<Dict>> make_table(Thread& thread, Value source, const Argument& targets, const Argument& dropped) {
     if (!targets.value)
         return table_from_dict(thread, source);
     const Str& to = *TRY(convert<Str&>(thread, targets.value, targets.parameter));

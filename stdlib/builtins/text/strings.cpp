@@ -1,5 +1,7 @@
 #include "strings.h"
 
+#include <algorithm>
+
 #include "../families.h"
 #include "memory_view.h"
 
@@ -11,12 +13,19 @@ Result<Owned> slice_of(Thread& thread, Value self, const Slice& slice) {
     TextView text = view_of(self);
     Index length = bounds.clip(text.length);
     if (length == 0)
-        return make_like(thread, self, {});
+        return part_of(thread, self, 0, 0);
     if (bounds.step == 1)
         return part_of(thread, self, bounds.start, bounds.start + length);
     Draft draft = TRY(Draft::like(thread, self, length, text.ceiling()));
-    for (Index taken = 0; taken < length; ++taken)
-        draft.writer.write(text[bounds.start + taken * bounds.step]);
+    text.visit([&, first = bounds.start, step = bounds.step]<class Unit>(const Unit* units) {
+        auto* __restrict out = reinterpret_cast<Unit*>(draft.at);
+        if (step == -1) {
+            std::reverse_copy(units + first + 1 - length, units + first + 1, out);
+            return;
+        }
+        for (Index taken = 0; taken < length; ++taken)
+            out[taken] = units[first + taken * step];
+    });
     return draft.finish_narrowed(thread);
 }
 
@@ -60,8 +69,20 @@ Result<Owned> repeat_string(Thread& thread, Value self, Index count) {
         return thread.raise(Exc::OverflowError, "repeated {} too long", is_text(self) ? "string is" : "bytes are");
     }
     Draft draft = TRY(Draft::like(thread, self, length, text.ceiling()));
-    draft.writer.repeat(text, count);
+    if (count > 4)
+        TextWriter{draft.at, draft.width}.repeat(text, count);
+    else
+        while (count-- > 0)
+            draft.write(text);
     return draft.finish();
+}
+
+// Whether bytes can stand between single quotes as they are.
+bool is_plain(TextView bytes) {
+    uint8_t objections = 0;
+    for (uint8_t byte : std::span{bytes.data, bytes.data + bytes.length})
+        objections |= (byte < ' ') | (byte > '~') | (byte == '\'') | (byte == '\\');
+    return objections == 0;
 }
 
 // The escape for a unit that cannot stand for itself in a literal.
@@ -83,62 +104,42 @@ std::string escape_of(CodePoint unit) {
 
 }  // namespace
 
-Result<Owned> make_like(Thread& thread, Value model, TextView text) {
-    if (is_text(model))
-        return make_str(thread, text);
-    std::string_view bytes{text.units<char>(), static_cast<size_t>(text.length)};
-    if (model.is<Bytes>())
-        return Bytes::from(thread, bytes);
-    return ByteArray::from(thread, bytes);
-}
-
-Result<Owned> part_of(Thread& thread, Value model, Index start, Index stop) {
-    if (is_text(model))
-        return model.as<Str>().substring(thread, start, stop);
-    TextView whole = bytes_of(model);
-    if (stop - start == whole.length && model.is_exact<Bytes>())
+Result<Owned> part_of_binary(Thread& thread, Value model, Index start, Index stop) {
+    if (model.is_exact<Bytes>() && stop - start == model.as<Bytes>().length())
         return model;
-    return make_like(thread, model, whole.slice(start, stop));
+    std::string_view part = bytes_of(model).substr(start, stop - start);
+    if (model.is<Bytes>())
+        return Bytes::from(thread, part);
+    return ByteArray::from(thread, part);
 }
 
-Result<Draft> Draft::like(Thread& thread, Value model, Index length, CodePoint ceiling) {
-    if (is_text(model)) {
-        Ref<Str> text = TRY(Str::uninitialized(thread, length, ceiling));
-        TextWriter writer{*text};
-        return Draft{std::move(text), writer};
-    }
-    if (model.is<Bytes>()) {
-        Ref<Bytes> bytes = TRY(length == 0 ? Bytes::from(thread, {}) : Bytes::uninitialized(thread, length));
-        return Draft{bytes, {bytes->data(), 1}};
-    }
+Result<Owned> Draft::allocate_like(Thread& thread, Value model, Index length, CodePoint ceiling) {
+    if (is_text(model))
+        return Str::uninitialized(thread, length, ceiling);
+    if (model.is<Bytes>())
+        return length == 0 ? Bytes::from(thread, {}) : Bytes::uninitialized(thread, length);
     Ref<ByteArray> array = make<ByteArray>(thread);
     TRY(array->resize(thread, length));
-    return Draft{array, {array->data(), 1}};
+    return array;
 }
 
-Result<Owned> Draft::finish_narrowed(Thread& thread) {
-    if (is_text(string)) {
-        if (TextView text = string.as<Str>(); text.lowest_ceiling() != text.ceiling())
-            return make_str(thread, text);
-    }
-    return finish();
+Result<Ref<Str>> Draft::narrowed(Thread& thread, const Str& text) {
+    if (TextView view = text; view.lowest_ceiling() != view.ceiling())
+        return make_str(thread, view);
+    return text;
 }
 
-Result<TextView> Operand::read_bytes(Thread& thread, Value value) {
-    if (value.is_exact<Bytes>())
-        return TextView{value.as<Bytes>().view()};
+Result<void> Operand::hold(Thread& thread, Value value) {
     buffer_ = TRY(Buffer::of(thread, value));
-    return TextView{buffer_->view()};
+    return {};
 }
 
-Result<TextView> Operand::read_bytes_or_byte(Thread& thread, Value value) {
-    if (has_buffer(thread, value))
-        return read_bytes(thread, value);
+Result<void> Operand::hold_byte(Thread& thread, Value value) {
     if (!has_index(thread, value))
         return thread.raise(Exc::TypeError, "argument should be integer or bytes-like object, not '{}'",
                             TypeName{value});
     byte_ = static_cast<char>(TRY(to_byte(thread, value)));
-    return TextView{&byte_, 1, 1};
+    return {};
 }
 
 Result<uint8_t> to_byte(Thread& thread, Value value, const char* what) {
@@ -148,13 +149,8 @@ Result<uint8_t> to_byte(Thread& thread, Value value, const char* what) {
     return static_cast<uint8_t>(number);
 }
 
-Result<CodecChoice> CodecChoice::of(Thread& thread, const Argument& encoding, const Argument& errors) {
-    CodecChoice choice;
-    if (encoding.value)
-        choice.encoding = TRY(convert_string(thread, encoding.value, encoding.parameter));
-    if (errors.value)
-        choice.errors = TRY(convert_string(thread, errors.value, errors.parameter));
-    return choice;
+Result<Ref<Bytes>> CodecChoice::convert_name(Thread& thread, const Argument& given) {
+    return Bytes::from(thread, TRY(convert_string(thread, given.value, given.parameter)));
 }
 
 Result<Owned> parts_to_join(Thread& thread, Value iterable) {
@@ -175,11 +171,22 @@ void fill_shared_slots(Slots& slots) {
 }
 
 Result<Ref<Tuple>> string_new_arguments(Thread& thread, Value self) {
-    return pack(thread, TRY(make_like(thread, self, view_of(self))));
+    if (is_text(self))
+        return pack(thread, TRY(make_str(thread, self.as<Str>())));
+    return pack(thread, TRY(Bytes::from(thread, bytes_of(self))));
 }
 
 Result<Ref<Str>> quote(Thread& thread, Value string, std::string_view prefix, std::string_view suffix) {
     TextView text = view_of(string);
+    if (text.width == 1 && is_plain(text) && ascii_prefix(prefix) == prefix.size()) {
+        Index length = static_cast<Index>(prefix.size() + suffix.size()) + text.length + 2;
+        Ref<Str> quoted = TRY(allocate_narrow_str(thread, length, true));
+        uint8_t* out = quoted->data();
+        for (TextView piece :
+             std::initializer_list<TextView>{prefix, std::string_view{"'"}, text, std::string_view{"'"}, suffix})
+            copy_bytes(std::exchange(out, out + piece.length), piece.data, piece.length);
+        return quoted;
+    }
     auto holds = [&](std::string_view mark) { return Searcher{text, mark}.next(0) >= 0; };
     CodePoint mark = holds("'") && !holds("\"") ? '"' : '\'';
     // A bytearray escapes single quotes even between double ones.
