@@ -96,3 +96,10 @@ for change in (lambda: d.pop(0), lambda: d.update({9: 9}), lambda: d.update({1: 
     next(keys)
     change()
     show(keys.__length_hint__, lambda: list(keys), lambda: list(keys))
+
+# Keys that are equal but not the same object, of each length and width.
+for letter in "a\u20ac\U0001f40d":
+    words = ["".join([letter] * size + ["z"]) for size in range(20)]
+    table, keys = dict.fromkeys(words), set(words)
+    copies = [word[:-1] + "z" for word in words]
+    print([sum(word in group for word in copies) for group in (table, keys, table, keys)], letter * 9 in table)

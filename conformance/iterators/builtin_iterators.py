@@ -86,3 +86,6 @@ for iterator in (enumerate("abc", 5), zip("abc", "def", strict=True), map(str, "
 items = [1, 2]
 forwards, backwards = iter(items), reversed(items)
 print(list(forwards), items.pop(), list(backwards), items.extend([3, 4]), list(forwards), list(backwards))
+
+shared = iter([1, 2, 3])
+print([(a, b) for a, b in zip(shared, shared)], list(zip([1, 2], [3])), list(zip([], [1])))

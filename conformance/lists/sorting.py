@@ -78,3 +78,18 @@ show(
     lambda: mixed,
     lambda: sorted([(1, 2), (1, "a")]),
 )
+
+
+class Deferring:
+    def __init__(self, value):
+        self.value = value
+
+    def __lt__(self, other):
+        return NotImplemented
+
+    def __gt__(self, other):
+        Deferring.__lt__ = lambda left, right: print("replaced") or left.value < right.value
+        return self.value > other.value
+
+
+print([item.value for item in sorted(map(Deferring, [3, 1, 2]))])

@@ -53,8 +53,10 @@ struct Arranger : Object {
             return Owned{};
         }
         stage = Stage::Running;
-        Ref<Tuple> items = TRY(Tuple::with_length(thread, width));
-        for (Index at = 0; at < width; ++at)
+        if (width == 0)
+            return Tuple::empty(thread);
+        auto items = Ref<Tuple>::adopt(TRY(allocate_tuple(thread, width)));
+        for (Index at = 0, count = width; at < count; ++at)
             new (items->items() + at) Owned{tool().item_at(at)};
         return items;
     }
@@ -190,6 +192,7 @@ struct Permutations : Arranger<Permutations> {
         Index width = wanted.is_none() ? items->size : TRY(convert<Index>(thread, wanted, {}));
         Ref<Permutations> tool = TRY(start(thread, cls, items, width, items->size, width > items->size));
         std::iota(tool->positions.begin(), tool->positions.end(), 0);
+        tool->choices_left.reserve(std::min(width, items->size));
         for (Index at = 0; at < std::min(width, items->size); ++at)
             tool->choices_left.push_back(items->size - at);
         return tool;
@@ -201,7 +204,8 @@ struct Permutations : Arranger<Permutations> {
                 std::swap(positions[at], positions[pool->size - choices_left[at]]);
                 return true;
             }
-            std::rotate(positions.begin() + at, positions.begin() + at + 1, positions.end());
+            for (Index moved = at + 1; moved < pool->size; ++moved)
+                std::swap(positions[moved - 1], positions[moved]);
             choices_left[at] = pool->size - at;
         }
         return false;

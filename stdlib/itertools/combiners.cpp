@@ -194,7 +194,7 @@ struct Pairwise : Object {
     Result<Owned> next(Thread& thread) {
         Owned first = previous ? previous : TRY(advance(thread));
         Owned second = TRY(advance(thread));
-        return second ? Owned{Tuple::of(thread, {first, second})} : Owned{};
+        return second ? Owned{pair_of(thread, std::move(first), std::move(second))} : Owned{};
     }
 
     Owned iterator;  // Empty once exhausted.

@@ -5,6 +5,7 @@
 #include "pycore/constructors.h"
 #include "pycore/items.h"
 #include "pycore/iterating.h"
+#include "pycore/tuple_building.h"
 
 namespace pycore::itertools {
 
@@ -63,6 +64,8 @@ consteval TypeSpec tool_spec(const char* name, std::span<const MethodDef> method
                 iterator_slots<next_of<Tool>>(slots);
                 if constexpr (requires { Tool::repr; })
                     slots.repr = Tool::repr;
+                if constexpr (requires { slots.construct = Tool::create; })
+                    slots.construct = Tool::create;
             }};
 }
 

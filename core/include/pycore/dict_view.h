@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pycore/dict.h"
-#include "pycore/sequence.h"
+#include "pycore/tuple_building.h"
 
 namespace pycore {
 
@@ -17,7 +17,7 @@ struct DictView : Object {
 
 PYCORE_INLINE Owned part_of(Thread& thread, const DictEntry& entry, DictPart part) {
     if (part == DictPart::Items)
-        return Tuple::of(thread, {entry.key, entry.value});
+        return pair_of(thread, entry.key, entry.value);
     return part == DictPart::Keys ? entry.key : entry.value;
 }
 

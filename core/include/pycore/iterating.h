@@ -6,9 +6,17 @@
 
 namespace pycore {
 
-// As next_item(), with lists stepped in line. A program can chain iterators to any depth, so it checks the stack.
+template <class Iterator>
+PYCORE_INLINE bool has_next(const Iterator& cursor) {
+    return cursor.sequence && cursor.position < cursor.sequence->size;
+}
+
+// As next_item(), with lists and tuples stepped in line.
+// A program can chain iterators to any depth, so it checks the stack.
 PYCORE_INLINE Result<Owned> draw(Thread& thread, Value iterator) {
-    if (auto* cursor = iterator.as_if<ListIterator>(); cursor && cursor->sequence && cursor->position < cursor->sequence->size)
+    if (auto* cursor = iterator.as_if<ListIterator>(); cursor && has_next(*cursor))
+        return (*cursor->sequence)[cursor->position++];
+    if (auto* cursor = iterator.as_if<TupleIterator>(); cursor && has_next(*cursor))
         return (*cursor->sequence)[cursor->position++];
     TRY(thread.check_stack());
     return next_item(thread, iterator);

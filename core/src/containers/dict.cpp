@@ -10,6 +10,7 @@
 #include <bit>
 #include <cstring>
 
+#include "containers/fast_paths.h"
 #include "pycore/attributes.h"
 #include "pycore/call.h"
 #include "pycore/interpreter.h"
@@ -86,12 +87,25 @@ PYCORE_INLINE DictEntry* search(const Dict& dict, Hash hash, Accepts accepts) {
 PYCORE_INLINE Result<DictEntry*> find_entry(Thread& thread, const Dict& dict, Value key, Hash hash) {
     Verdict verdict = Verdict::No;
     DictEntry* entry = search(dict, hash, [&](Value candidate) __attribute__((always_inline)) {
-        verdict = items_match(candidate, key);
+        verdict = is_same_key(candidate, key) ? Verdict::Yes : items_match(candidate, key);
         return verdict != Verdict::No;
     });
     if (verdict == Verdict::Unknown) [[unlikely]]
         return find_by_comparing(thread, dict, key, hash);
     return entry;
+}
+
+// A search that makes no call. It gives up at the first key that has the same hash but is not plainly the same.
+PYCORE_INLINE Verdict find_quickly(const Dict& dict, Value key, Hash hash, DictEntry*& entry) {
+    if (hash == unknown_hash)
+        return Verdict::Unknown;
+    entry = search(dict, hash, [](Value) { return true; });
+    return !entry ? Verdict::No : is_same_key(entry->key, key) ? Verdict::Yes : Verdict::Unknown;
+}
+
+[[gnu::noinline]] Result<Value> get_slowly(Thread& thread, const Dict& dict, Value key) {
+    DictEntry* entry = TRY(find_entry(thread, dict, key, TRY(hash_key(thread, key))));
+    return entry ? entry->value.get() : Value{};
 }
 
 PYCORE_INLINE uint32_t& free_bucket(const Dict& dict, Hash hash) {
@@ -112,7 +126,7 @@ uint32_t& bucket_of(const Dict& dict, const DictEntry& entry) {
 Result<void> allocate_table(Thread& thread, Dict& dict, size_t bucket_count) {
     if (bucket_count > most_buckets)
         return thread.raise(Exc::MemoryError);
-    dict.entries = static_cast<DictEntry*>(TRY(allocate_storage(thread, table_size(bucket_count))));
+    dict.entries = TRY(allocate_items<DictEntry>(thread, table_size(bucket_count)));
     dict.entry_capacity = static_cast<uint32_t>(entries_for(bucket_count));
     dict.buckets = reinterpret_cast<uint32_t*>(dict.entries + dict.entry_capacity);
     dict.bucket_mask = static_cast<uint32_t>(bucket_count - 1);
@@ -165,6 +179,11 @@ PYCORE_INLINE Result<void> store(Thread& thread, Dict& dict, Value key, Hash has
     return {};
 }
 
+[[gnu::noinline]] Result<void> store_slowly(Thread& thread, Dict& dict, Value key, Owned value) {
+    Hash hash = TRY(hash_key(thread, key));
+    return store(thread, dict, key, hash, std::move(value));
+}
+
 void note_vacated_entry(Dict& dict) {
     while (dict.first_entry < dict.entry_count && !dict.entries[dict.first_entry].key)
         ++dict.first_entry;
@@ -204,8 +223,11 @@ PYCORE_INLINE void dispose_entries(Dict& dict, Dispose dispose) {
 Result<void> clone_table(Thread& thread, Dict& target, const Dict& source) {
     TRY(allocate_table(thread, target, bucket_count_of(source)));
     std::memcpy(target.buckets, source.buckets, bucket_count_of(source) * sizeof(uint32_t));
-    for (uint32_t at = 0; at < source.entry_count; ++at)
-        new (target.entries + at) DictEntry{source.entries[at]};
+    std::memcpy(static_cast<void*>(target.entries), source.entries, source.entry_count * sizeof(DictEntry));
+    for (const DictEntry& entry : std::span{source.entries, source.entry_count}) {
+        retain(entry.key.get());
+        retain(entry.value.get());
+    }
     target.size = source.size;
     target.entry_count = source.entry_count;
     target.entry_capacity = source.entry_capacity;
@@ -309,13 +331,21 @@ Result<DictEntry*> Dict::find(Thread& thread, Value key, Hash hash) const {
 }
 
 Result<Value> Dict::get(Thread& thread, Value key) const {
-    DictEntry* entry = TRY(find_entry(thread, *this, key, TRY(hash_key(thread, key))));
+    DictEntry* entry = nullptr;
+    if (find_quickly(*this, key, ready_hash(key), entry) == Verdict::Unknown)
+        return get_slowly(thread, *this, key);
     return entry ? entry->value.get() : Value{};
 }
 
 Result<void> Dict::set(Thread& thread, Value key, Owned value) {
-    Hash hash = TRY(hash_key(thread, key));
-    return store(thread, *this, key, hash, std::move(value));
+    Hash hash = ready_hash(key);
+    DictEntry* entry = nullptr;
+    if (find_quickly(*this, key, hash, entry) == Verdict::Unknown)
+        return store_slowly(thread, *this, key, std::move(value));
+    if (!entry)
+        return add_absent(thread, key, hash, std::move(value));
+    entry->value = std::move(value);
+    return {};
 }
 
 Result<void> Dict::set(Thread& thread, Value key, Hash hash, Owned value) {
@@ -341,7 +371,7 @@ Result<void> Dict::reserve(Thread& thread, Index total) {
     return rebuild(thread, *this, (std::min<size_t>(total, most_buckets) * 3 + 1) / 2);
 }
 
-Result<void> Dict::add_absent(Thread& thread, Value key, Hash hash, Owned value) {
+[[gnu::noinline]] Result<void> Dict::add_absent(Thread& thread, Value key, Hash hash, Owned value) {
     return append_entry(thread, *this, key, hash, std::move(value));
 }
 

@@ -1,7 +1,6 @@
 #include "pycore/items.h"
 
-#include <bit>
-
+#include "containers/fast_paths.h"
 #include "pycore/frame.h"
 #include "pycore/module.h"
 #include "pycore/native.h"
@@ -38,19 +37,12 @@ Result<bool> tuple_less(Thread& thread, const Tuple& left, const Tuple& right) {
 
 }  // namespace
 
-// The rounds of xxHash64, with CPython's ending: the order of a set of tuples depends on it.
 Result<Hash> hash_items(Thread& thread, Values items) {
-    constexpr uint64_t prime_1 = 11400714785074694791U;
-    constexpr uint64_t prime_2 = 14029467366897019727U;
-    constexpr uint64_t prime_5 = 2870177450012600261U;
-    uint64_t state = prime_5;
-    for (Value item : items) {
-        if (item.is_object())
-            TRY(thread.check_stack(" while hashing a tuple"));
-        state = std::rotl(state + static_cast<uint64_t>(TRY(hash_key(thread, item))) * prime_2, 31) * prime_1;
-    }
-    state += items.size() ^ (prime_5 ^ 3527539U);
-    return state == ~uint64_t{0} ? 1546275796 : static_cast<Hash>(state);
+    TRY(thread.check_stack(" while hashing a tuple"));
+    TupleHasher hasher;
+    for (Value item : items)
+        hasher.add(TRY(hash_key(thread, item)));
+    return hasher.finish(items.size());
 }
 
 Verdict tuples_match(const Tuple& left, const Tuple& right, int depth) {

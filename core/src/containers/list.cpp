@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "containers/fast_paths.h"
 #include "pycore/operations.h"
 #include "pycore/sequence.h"
 
@@ -15,15 +16,34 @@ void move_items(Owned* to, const Owned* from, Index count) {
         std::memmove(static_cast<void*>(to), from, count * sizeof(Owned));
 }
 
-Result<void> set_capacity(Thread& thread, List& list, Index capacity) {
+PYCORE_INLINE Result<void> set_capacity(Thread& thread, List& list, Index capacity) {
     if (capacity > longest_list)
         return thread.raise(Exc::MemoryError);
     size_t bytes = capacity * sizeof(Owned);
-    list.storage = static_cast<Owned*>(
-        TRY(list.storage ? resize_storage(thread, list.storage, list.capacity * sizeof(Owned), bytes)
-                         : allocate_storage(thread, bytes)));
+    list.storage =
+        list.storage
+            ? static_cast<Owned*>(TRY(resize_storage(thread, list.storage, list.capacity * sizeof(Owned), bytes)))
+            : TRY(allocate_items<Owned>(thread, bytes));
     list.capacity = capacity;
     return {};
+}
+
+PYCORE_INLINE void copy_to_end(List& list, Values items) {
+    Owned* place = list.storage + list.size;
+    list.size += std::ssize(items);
+#pragma clang loop unroll(disable)
+    for (Value item : items)
+        new (place++) Owned{item};
+}
+
+// Small ints and floats each have one of the two low bits set. A long list of them is seen to in a few vector steps.
+PYCORE_INLINE bool may_hold_objects(std::span<const Owned> items) {
+    if (items.size() < 16 || items.front().is_object())
+        return true;
+    uint64_t all_numbers = 1;
+    for (const Owned& item : items)
+        all_numbers &= item.bits() | item.bits() >> 1;
+    return all_numbers == 0;
 }
 
 // Empties the list before it gives up any item, since a finalizer may use the list.
@@ -33,8 +53,11 @@ PYCORE_INLINE void dispose_items(List& list, Dispose dispose) {
     if (!items)
         return;
     Index capacity = std::exchange(list.capacity, 0);
-    for (Index at = std::exchange(list.size, 0); at-- > 0;)
-        dispose(items[at]);
+    Index size = std::exchange(list.size, 0);
+    if (may_hold_objects({items, static_cast<size_t>(size)})) {
+        while (size-- > 0)
+            dispose(items[size]);
+    }
     free_storage(items, capacity * sizeof(Owned));
 }
 
@@ -43,8 +66,13 @@ Result<void> extend_from_iterator(Thread& thread, List& list, Value iterable) {
     if (Index expected = TRY(length_hint(thread, iterable, 0)); expected <= INT64_MAX - list.size)
         TRY(list.reserve(thread, list.size + expected));
     if (auto* range = iterator.as_if<RangeIterator>(); range && range->remaining <= list.capacity - list.size) {
-        for (; range->remaining > 0; --range->remaining, range->next += range->step)
-            list.append_reserved(Owned::adopt(Value::small_int(range->next)));
+        Owned* place = list.storage + list.size;
+        int64_t number = range->next;
+        int64_t step = range->step;
+        Index count = std::max<Index>(std::exchange(range->remaining, 0), 0);
+        for (Index at = 0; at < count; ++at, number += step)
+            new (place + at) Owned{Owned::adopt(Value::small_int(number))};
+        list.size += count;
         return {};
     }
     while (Owned item = TRY(next_item(thread, iterator))) {
@@ -66,7 +94,10 @@ Result<Ref<List>> List::with_capacity(Thread& thread, Index capacity) {
 
 Result<Ref<List>> List::from(Thread& thread, Values items) {
     Ref<List> list = make<List>(thread);
-    TRY(list->append_all(thread, items));
+    if (items.empty())
+        return list;
+    TRY(set_capacity(thread, *list, std::ssize(items)));
+    copy_to_end(*list, items);
     return list;
 }
 
@@ -85,6 +116,8 @@ void List::clear() {
 void List::trace(Tracer& tracer) {
     if (tracer.clearing)
         return dispose_items(*this, [&](Owned& item) { tracer(item); });
+    if (!may_hold_objects({storage, storage + size}))
+        return;
     for (Owned& item : std::span{storage, storage + size})
         tracer(item);
 }
@@ -104,10 +137,7 @@ void List::trim(Thread& thread) {
 
 Result<void> List::append_all(Thread& thread, Values items) {
     TRY(reserve(thread, size + static_cast<Index>(items.size())));
-    Owned* place = storage + size;
-    for (Value item : items)
-        new (place++) Owned{item};
-    size += static_cast<Index>(items.size());
+    copy_to_end(*this, items);
     return {};
 }
 

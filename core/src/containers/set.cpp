@@ -6,8 +6,10 @@
 #include <bit>
 #include <memory>
 
+#include "containers/fast_paths.h"
 #include "pycore/dict.h"
 #include "pycore/items.h"
+#include "pycore/set_walking.h"
 
 namespace pycore {
 namespace {
@@ -89,13 +91,35 @@ PYCORE_INLINE Result<SetEntry*> locate(Thread& thread, const Set& set, Value key
                 return deleted ? deleted : &entry;
             deleted = &entry;
         } else if (entry.hash == hash) {
-            Verdict verdict = items_match(entry.key, key);
+            Verdict verdict = is_same_key(entry.key, key) ? Verdict::Yes : items_match(entry.key, key);
             if (verdict == Verdict::Yes) [[likely]]
                 return &entry;
             if (verdict == Verdict::Unknown)
                 return locate_by_comparing(thread, set, key, hash);
         }
     }
+}
+
+// A search that makes no call. It gives up at the first key that has the same hash but is not plainly the same.
+PYCORE_INLINE Verdict contains_quickly(const Set& set, Value key, Hash hash) {
+    if (hash == unknown_hash)
+        return Verdict::Unknown;
+    if (!set.table)
+        return Verdict::No;
+    for (Probe probe{set, hash};; probe.advance()) {
+        const SetEntry& entry = probe.entry();
+        if (entry.key == key)
+            return entry.hash == hash ? Verdict::Yes : Verdict::Unknown;
+        if (probe.is_at_unused())
+            return Verdict::No;
+        if (entry.hash == hash)
+            return is_same_key(entry.key, key) ? Verdict::Yes : Verdict::Unknown;
+    }
+}
+
+[[gnu::noinline]] Result<bool> contains_slowly(Thread& thread, const Set& set, Value key, Hash hash) {
+    SetEntry* entry = TRY(locate(thread, set, key, hash == unknown_hash ? TRY(hash_key(thread, key)) : hash));
+    return entry && entry->key;
 }
 
 // For a table with no deleted entries, and a key that it lacks.
@@ -110,7 +134,7 @@ PYCORE_INLINE void place(Set& set, SetEntry entry) {
 Result<void> rebuild(Thread& thread, Set& set, size_t room) {
     size_t count = std::max(std::bit_ceil(room + 1), smallest_table);
     std::span<SetEntry> old_entries = entries_of(set);
-    set.table = static_cast<SetEntry*>(TRY(allocate_storage(thread, count * sizeof(SetEntry))));
+    set.table = TRY(allocate_items<SetEntry>(thread, count * sizeof(SetEntry)));
     set.mask = count - 1;
     set.filled = set.size;
     std::uninitialized_value_construct_n(set.table, count);
@@ -171,8 +195,10 @@ Result<void> merge_set(Thread& thread, Set& target, const Set& source) {
     if (target.mask == source.mask && source.filled == source.size) {
         std::uninitialized_copy_n(source.table, source.mask + 1, target.table);
     } else {
-        for (size_t at = 0; const SetEntry* entry = source.next(at);)
-            place(target, *entry);
+        for (const SetEntry& entry : entries_of(source)) {
+            if (entry.key)
+                place(target, entry);
+        }
     }
     target.size = target.filled = source.size;
     return {};
@@ -221,22 +247,14 @@ void Set::trace(Tracer& tracer) {
         tracer(entry.key);
 }
 
-SetEntry* Set::next(size_t& position) const {
-    while (table && position <= mask) {
-        if (SetEntry& entry = table[position++]; entry.key)
-            return &entry;
-    }
-    return nullptr;
-}
+SetEntry* Set::next(size_t& position) const { return next_entry(*this, position); }
 
 Result<bool> Set::contains(Thread& thread, Value key, Hash hash) const {
-    SetEntry* entry = TRY(locate(thread, *this, key, hash));
-    return entry && entry->key;
+    Verdict verdict = contains_quickly(*this, key, hash);
+    return verdict == Verdict::Unknown ? contains_slowly(thread, *this, key, hash) : verdict == Verdict::Yes;
 }
 
-Result<bool> Set::contains(Thread& thread, Value key) const {
-    return contains(thread, key, TRY(hash_key(thread, key)));
-}
+Result<bool> Set::contains(Thread& thread, Value key) const { return contains(thread, key, ready_hash(key)); }
 
 Result<void> Set::add(Thread& thread, Value key, Hash hash) { return add_key(thread, *this, key, hash); }
 

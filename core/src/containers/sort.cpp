@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "containers/merge_sort.h"
+#include "pycore/binary_steps.h"
 #include "pycore/call.h"
 #include "pycore/items.h"
 
@@ -61,6 +62,40 @@ private:
 
     Thread& thread_;
     bool keys_are_tuples_;
+    bool failed_ = false;
+};
+
+// For instances of one class whose __lt__ is a Python function, which need not be looked up each time.
+class MethodOrder {
+public:
+    MethodOrder(Thread& thread, Type& type, Value method)
+        : thread_{thread}, version_{version_of(thread, type)}, method_{method} {}
+
+    bool failed() const { return failed_; }
+    bool less(const Element& left, const Element& right) {
+        if (failed_) [[unlikely]]
+            return false;
+        Result<bool> answer = ask(left.key_value(), right.key_value());
+        failed_ = answer.failed();
+        return answer.value();
+    }
+
+private:
+    PYCORE_INLINE Result<bool> ask(Value left, Value right) {
+        // A comparison may have changed the class, or the class of a key.
+        if (left.object().shape->type->version != version_ || right.object().shape->type->version != version_)
+            [[unlikely]]
+            return item_less(thread_, left, right);
+        const Value operands[] = {left, right};
+        Owned answer = TRY(call_function(thread_, method_, Args{operands, 2}));
+        if (answer.is_not_implemented()) [[unlikely]]
+            answer = TRY(compare_after_left(thread_, CompareOp::Less, left, right));
+        return is_true(thread_, answer);
+    }
+
+    Thread& thread_;
+    uint64_t version_;
+    Owned method_;
     bool failed_ = false;
 };
 
@@ -157,6 +192,12 @@ Result<void> sort_elements(Thread& thread, Elements elements) {
     }
     if (all_keys([](Value key) { return key.is_exact<Str>() && key.as<Str>().width() == 1; }))
         return merge_sort(thread, elements, Latin1Order{});
+    Type& type = type_of(thread, elements.front().key_value());
+    if (Value method = type.has(IsClass) ? type.lookup(thread, thread.name<"__lt__">()) : Value{};
+        method.is<Function>()) {
+        if (all_keys([&](Value key) { return &type_of(thread, key) == &type; }))
+            return merge_sort(thread, elements, MethodOrder{thread, type, method});
+    }
     return merge_sort(thread, elements,
                       GeneralOrder{thread, all_keys([](Value key) { return key.is_exact<Tuple>(); })});
 }

@@ -1,30 +1,13 @@
-#include <memory>
-
-#include "pycore/sequence.h"
+#include "pycore/tuple_building.h"
 
 namespace pycore {
 namespace {
 
 constexpr Index longest_tuple = INT64_MAX / sizeof(Owned) / 2;
 
-// The items are not yet constructed.
-PYCORE_INLINE Result<Tuple*> allocate_tuple(Thread& thread, Index length) {
-    if (length > longest_tuple) [[unlikely]]
-        return thread.raise(Exc::MemoryError);
-    Shape& shape = *thread.builtins.shapes[static_cast<size_t>(Kind::Tuple)];
-    size_t size = sizeof(Tuple) + length * sizeof(Owned);
-    auto* memory = static_cast<Object*>(thread.heap.try_allocate(Heap::size_class(size, true)));
-    if (memory) [[likely]]
-        static_cast<ObjectHeader&>(*memory) = shape.new_header;
-    else
-        memory = TRY(allocate_variable(thread, shape, size));
-    auto* tuple = new (memory) Tuple;
-    tuple->size = length;
-    return tuple;
-}
-
 PYCORE_INLINE Ref<Tuple> fill(Tuple& tuple, Values items) {
     Owned* place = tuple.items();
+#pragma clang loop unroll(disable)
     for (Value item : items)
         new (place++) Owned{item};
     return Ref<Tuple>::adopt(&tuple);
@@ -32,11 +15,22 @@ PYCORE_INLINE Ref<Tuple> fill(Tuple& tuple, Values items) {
 
 }  // namespace
 
+Result<Tuple*> allocate_tuple_slowly(Thread& thread, Index length) {
+    if (length > longest_tuple)
+        return thread.raise(Exc::MemoryError);
+    Shape& shape = *thread.builtins.shapes[static_cast<size_t>(Kind::Tuple)];
+    auto* tuple = new (TRY(allocate_variable(thread, shape, sizeof(Tuple) + length * sizeof(Owned)))) Tuple;
+    tuple->size = length;
+    return tuple;
+}
+
 Result<Ref<Tuple>> Tuple::with_length(Thread& thread, Index length) {
     if (length == 0 && thread.builtins.empty_tuple)
         return empty(thread);
     Tuple* tuple = TRY(allocate_tuple(thread, length));
-    std::uninitialized_default_construct_n(tuple->items(), length);
+#pragma clang loop unroll(disable) vectorize(disable)
+    for (Index at = 0; at < length; ++at)
+        new (tuple->items() + at) Owned;
     return Ref<Tuple>::adopt(tuple);
 }
 

@@ -54,13 +54,18 @@ Result<void> unpack(Thread& thread, Value iterable, Owned* items, Index before, 
 Result<Owned> get_slice(Thread& thread, Value container, Value start, Value stop) {
     auto is_plain = [](Value bound) { return bound.is_small_int() || bound.is_none(); };
     bool is_text = container.is_exact<Str>();
-    if (!is_plain(start) || !is_plain(stop) || !(is_text || container.is_exact<List>()))
+    if (!is_plain(start) || !is_plain(stop) || !(is_text || container.is_exact<List>() || container.is_exact<Tuple>()))
         return get_item(thread, container, make<Slice>(thread, start, stop, None));
     SliceBounds bounds{start.is_none() ? 0 : start.as_small_int(), stop.is_none() ? INT64_MAX : stop.as_small_int(), 1};
-    Index count = bounds.clip(is_text ? container.as<Str>().length() : container.as<List>().length());
+    Index count = bounds.clip(is_text ? container.as<Str>().length() : std::ssize(items_of(container)));
     if (is_text)
         return container.as<Str>().substring(thread, bounds.start, bounds.start + count);
-    return List::from(thread, container.as<List>().values().subspan(bounds.start, count));
+    Values items = items_of(container).subspan(bounds.start, count);
+    if (container.is<List>())
+        return List::from(thread, items);
+    if (count == container.as<Tuple>().length())
+        return container;
+    return Tuple::from(thread, items);
 }
 
 Result<Ref<Str>> format_field(Thread& thread, Value value, char conversion, const Str* spec) {

@@ -27,7 +27,7 @@ Result<Owned> enumerate_construct(Thread& thread, Type& cls, Args args) {
     return enumerate_new(thread, cls, args[0], args.count == 2 ? args[1] : Value::small_int(0));
 }
 
-Result<PairStep> enumerate_next_pair(Thread& thread, Value self, Owned& number, Owned& item) {
+PYCORE_INLINE Result<PairStep> enumerate_next_pair(Thread& thread, Value self, Owned& number, Owned& item) {
     auto& enumerate = self.as<Enumerate>();
     Owned next = TRY(draw(thread, enumerate.iterator));
     if (!next)
@@ -44,7 +44,7 @@ Result<Owned> enumerate_next(Thread& thread, Value self) {
     Owned number, item;
     if (TRY(enumerate_next_pair(thread, self, number, item)) == PairStep::Exhausted)
         return Owned{};
-    return Tuple::of(thread, {number, item});
+    return pair_of(thread, std::move(number), std::move(item));
 }
 
 Owned enumerate_reduce(Thread& thread, const Enumerate& self) {
@@ -118,22 +118,45 @@ PYCORE_INLINE Result<bool> draw_from_each(Thread& thread, const Zip& zip, Owned*
     return zip.iterators->size > 0;
 }
 
-Result<Owned> zip_next(Thread& thread, Value self) {
-    const Zip& zip = self.as<Zip>();
-    Ref<Tuple> items = TRY(Tuple::with_length(thread, zip.iterators->size));
-    return TRY(draw_from_each(thread, zip, items->items())) ? Owned{std::move(items)} : Owned{};
+// The two lists that a zip is commonly over, if both have an item left.
+PYCORE_INLINE bool steps_two_lists(const Zip& zip, Value& first, Value& second) {
+    auto* left = (*zip.iterators)[0].as_if<ListIterator>();
+    auto* right = (*zip.iterators)[1].as_if<ListIterator>();
+    if (!left || !right || left == right || !has_next(*left) || !has_next(*right))
+        return false;
+    first = (*left->sequence)[left->position++];
+    second = (*right->sequence)[right->position++];
+    return true;
 }
 
-Result<PairStep> zip_next_pair(Thread& thread, Value self, Owned& first, Owned& second) {
-    const Zip& zip = self.as<Zip>();
-    if (zip.iterators->size != 2)
-        return PairStep::Declined;
+[[gnu::noinline]] Result<PairStep> draw_pair(Thread& thread, const Zip& zip, Owned& first, Owned& second) {
     Owned items[2];
     if (!TRY(draw_from_each(thread, zip, items)))
         return PairStep::Exhausted;
     first = std::move(items[0]);
     second = std::move(items[1]);
     return PairStep::Produced;
+}
+
+PYCORE_INLINE Result<PairStep> zip_next_pair(Thread& thread, Value self, Owned& first, Owned& second) {
+    const Zip& zip = self.as<Zip>();
+    if (zip.iterators->size != 2)
+        return PairStep::Declined;
+    Value left, right;
+    if (first || second || !steps_two_lists(zip, left, right))
+        return draw_pair(thread, zip, first, second);
+    new (&first) Owned{left};
+    new (&second) Owned{right};
+    return PairStep::Produced;
+}
+
+Result<Owned> zip_next(Thread& thread, Value self) {
+    Owned first, second;
+    if (PairStep step = TRY(zip_next_pair(thread, self, first, second)); step != PairStep::Declined)
+        return step == PairStep::Produced ? Owned{pair_of(thread, std::move(first), std::move(second))} : Owned{};
+    const Zip& zip = self.as<Zip>();
+    Ref<Tuple> items = TRY(Tuple::with_length(thread, zip.iterators->size));
+    return TRY(draw_from_each(thread, zip, items->items())) ? Owned{std::move(items)} : Owned{};
 }
 
 Owned zip_reduce(Thread& thread, const Zip& self) {

@@ -9,7 +9,7 @@ namespace {
 template <class Iterator>
 Result<Owned> forward_next(Thread&, Value self) {
     auto& iterator = self.as<Iterator>();
-    if (iterator.sequence && iterator.position < iterator.sequence->size)
+    if (has_next(iterator))
         return (*iterator.sequence)[iterator.position++];
     iterator.sequence = nullptr;
     return Owned{};

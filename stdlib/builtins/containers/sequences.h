@@ -18,7 +18,7 @@ Result<Ref<Sequence>> build_sequence(Thread& thread, Index length, Fill fill) {
         result = TRY(List::with_capacity(thread, length));
         result->size = length;
     } else {
-        result = TRY(Tuple::with_length(thread, length));
+        result = length == 0 ? Tuple::empty(thread) : Ref<Tuple>::adopt(TRY(allocate_tuple(thread, length)));
     }
     fill(result->items());
     return result;

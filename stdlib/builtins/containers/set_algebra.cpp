@@ -2,6 +2,7 @@
 
 #include "pycore/dict.h"
 #include "pycore/items.h"
+#include "pycore/set_walking.h"
 
 namespace pycore::builtins {
 namespace {
@@ -22,7 +23,7 @@ public:
         // Released first, since its finalizer may change the table.
         key = Owned{};
         if (!is_iterator_)
-            return source_.is<Set>() ? take(source_.as<Set>().next(position_))
+            return source_.is<Set>() ? take(next_entry(source_.as<Set>(), position_))
                                      : take(source_.as<Dict>().next(position_));
         TRY(thread.poll());
         key = TRY(next_item(thread, source_));

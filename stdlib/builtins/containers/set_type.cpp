@@ -1,5 +1,6 @@
 // set, frozenset and their iterator.
 #include "containers.h"
+#include "pycore/set_walking.h"
 #include "set_algebra.h"
 
 namespace pycore::builtins {
@@ -29,7 +30,7 @@ Result<Owned> iterator_next(Thread& thread, Value self) {
         cursor.expected_size = -1;
         return thread.raise(Exc::RuntimeError, "Set changed size during iteration");
     }
-    if (const SetEntry* entry = cursor.set->next(cursor.position)) {
+    if (const SetEntry* entry = next_entry(*cursor.set, cursor.position)) {
         cursor.remaining -= cursor.remaining > 0;
         return entry->key;
     }

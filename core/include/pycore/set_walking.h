@@ -1,0 +1,19 @@
+#pragma once
+
+#include "pycore/set.h"
+
+namespace pycore {
+
+// Set::next(), in line.
+PYCORE_INLINE SetEntry* next_entry(const Set& set, size_t& position) {
+    SetEntry* table = set.table;
+    for (size_t at = position, end = table ? set.mask + 1 : 0; at < end; ++at) {
+        if (table[at].key) {
+            position = at + 1;
+            return table + at;
+        }
+    }
+    return nullptr;
+}
+
+}  // namespace pycore

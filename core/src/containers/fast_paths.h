@@ -1,0 +1,97 @@
+// What lets the commonest lookups and allocations finish without a call, and so without saving registers.
+#pragma once
+
+#include "pycore/number.h"
+#include "pycore/sequence.h"
+#include "pycore/str.h"
+
+namespace pycore {
+
+// The rounds of xxHash64, with CPython's ending: the order of a set of tuples depends on it.
+class TupleHasher {
+public:
+    PYCORE_INLINE void add(Hash item) {
+        state_ = __builtin_rotateleft64(state_ + static_cast<uint64_t>(item) * prime_2, 31) * prime_1;
+    }
+    PYCORE_INLINE Hash finish(size_t count) const {
+        uint64_t hash = state_ + (count ^ prime_5 ^ 3527539U);
+        return hash == ~uint64_t{0} ? 1546275796 : static_cast<Hash>(hash);
+    }
+
+private:
+    static constexpr uint64_t prime_1 = 11400714785074694791U;
+    static constexpr uint64_t prime_2 = 14029467366897019727U;
+    static constexpr uint64_t prime_5 = 2870177450012600261U;
+
+    uint64_t state_ = prime_5;
+};
+
+inline constexpr Hash unknown_hash = -1;
+
+PYCORE_INLINE Hash ready_item_hash(Value key) {
+    if (key.is_small_int())
+        return hash_small_int(key.as_small_int());
+    return key.is_exact<Str>() ? key.as<Str>().cached_hash : unknown_hash;
+}
+
+// The hash of a small int, a string that has been hashed before, or a tuple of those.
+PYCORE_INLINE Hash ready_hash(Value key) {
+    if (key.is_small_int() || !key.is_exact<Tuple>())
+        return ready_item_hash(key);
+    TupleHasher hasher;
+    for (Value item : key.as<Tuple>()) {
+        Hash hash = ready_item_hash(item);
+        if (hash == unknown_hash)
+            return unknown_hash;
+        hasher.add(hash);
+    }
+    return hasher.finish(key.as<Tuple>().size);
+}
+
+template <class Word>
+PYCORE_INLINE bool same_word(const char* left, const char* right, size_t offset) {
+    return __builtin_memcmp(left + offset, right + offset, sizeof(Word)) == 0;
+}
+
+// Str::equals(), by words that may overlap.
+PYCORE_INLINE bool is_same_text(const Str& left, const Str& right) {
+    if (left.size != right.size || left.width() != right.width())
+        return false;
+    const char* first = left.data<char>();
+    const char* second = right.data<char>();
+    size_t size = left.bytes().size();
+    if (size < 4)
+        return size == 0 ||
+               (first[0] == second[0] && first[size / 2] == second[size / 2] && first[size - 1] == second[size - 1]);
+    if (size <= 8)
+        return same_word<uint32_t>(first, second, 0) && same_word<uint32_t>(first, second, size - 4);
+    for (size_t offset = 0; offset < size - 8; offset += 8) {
+        if (!same_word<uint64_t>(first, second, offset))
+            return false;
+    }
+    return same_word<uint64_t>(first, second, size - 8);
+}
+
+// True only for equal keys, but not for all of them: the same object, equal strings, or tuples of the same objects.
+PYCORE_INLINE bool is_same_key(Value stored, Value key) {
+    if (stored == key)
+        return true;
+    if (stored.is_exact<Str>() && key.is_exact<Str>())
+        return is_same_text(stored.as<Str>(), key.as<Str>());
+    if (!stored.is_exact<Tuple>() || !key.is_exact<Tuple>() || stored.as<Tuple>().size != key.as<Tuple>().size)
+        return false;
+    const Value* other = stored.as<Tuple>().begin();
+    for (Value item : key.as<Tuple>()) {
+        if (item != *other++)
+            return false;
+    }
+    return true;
+}
+
+template <class Item>
+PYCORE_INLINE Result<Item*> allocate_items(Thread& thread, size_t bytes) {
+    void* block = thread.heap.try_allocate(Heap::size_class(bytes, false));
+    return static_cast<Item*>(block ? block : TRY(allocate_storage(thread, bytes)));
+}
+
+}  // namespace pycore
