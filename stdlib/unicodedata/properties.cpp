@@ -1,5 +1,6 @@
 // Character properties, and normalisation (Unicode Standard Annex 15).
 #include <algorithm>
+#include <tuple>
 
 #include "database.h"
 #include "pycore/text_view.h"
