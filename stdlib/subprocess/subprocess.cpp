@@ -13,6 +13,7 @@
 #include <csignal>
 
 #include "pycore/api.h"
+#include "pycore/interpreter.h"
 #include "pycore/processes.h"
 #include "pycore/system_calls.h"
 
@@ -156,6 +157,8 @@ Result<pid_t> fork_exec(Thread& thread, Value given_arguments, Value programs, b
                         int output_end, int output, int error_end, int error, int report_end, int report_pipe,
                         bool restores_signals, bool starts_session, pid_t process_group, std::optional<GroupId> group,
                         Value extra_groups, std::optional<UserId> user, int mask, Value preparation, bool) {
+    if (!preparation.is_none() && thread.interpreter.is_finalizing)
+        return thread.raise(Exc::PythonFinalizationError, "preexec_fn not supported at interpreter shutdown");
     if (closes_others && report_pipe < 3)
         return thread.raise(Exc::ValueError, "errpipe_write must be >= 3");
     Child child{.folder = std::move(folder),
