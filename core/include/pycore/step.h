@@ -21,6 +21,9 @@ enum class StepKind : uint8_t {
 template <bool HasResult>
 struct [[nodiscard]] BasicStep {
     BasicStep(StepKind step_kind, uint64_t step_bits) : bits{step_bits}, kind{step_kind} {}
+    // Not defaulted, so that a step is returned through memory. Once a body is inlined its two fields are then plain
+    // variables, and each exit leads straight to its own dispatch. As a pair in registers they are tested again.
+    PYCORE_INLINE BasicStep(const BasicStep& other) : bits{other.bits}, kind{other.kind} {}
     BasicStep(Raised) : kind{StepKind::Raise} {}
     PYCORE_INLINE BasicStep(Result<void> result)
         requires(!HasResult)
