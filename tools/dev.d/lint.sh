@@ -1,13 +1,14 @@
 # Linters and formatters. These functions run in the repository's root.
 
-# Where this work left origin/main; on origin/main itself, the commit before. Prints nothing if there is neither.
+# Where this work left origin/main. On origin/main itself a push may have brought many commits, so all within twelve
+# hours of the newest count as changes. Prints nothing if that is the whole history.
 base_commit() {
     local base
     base=$(git merge-base HEAD origin/main 2>/dev/null) || base=
     if [[ -n $base && $base != "$(git rev-parse HEAD)" ]]; then
         echo "$base"
     else
-        git rev-parse --quiet --verify 'HEAD^' || true
+        git rev-list -1 --min-age=$(($(git log -1 --format=%ct) - 12 * 3600)) HEAD
     fi
 }
 
