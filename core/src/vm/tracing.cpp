@@ -37,6 +37,8 @@ Result<void> tell(Thread& thread, Event event, Frame& frame, Details&&... detail
 }
 
 Result<void> tell_instruction(Thread& thread, Frame& frame, const LinkedInstruction& instruction) {
+    if (frame.offset() < 0)
+        return {};  // It is part of a prologue that is not stored.
     const OpcodeTable& table = OpcodeTable::of(thread);
     const Opcode* form =
         instruction.form >= OpcodeTable::first_form ? table.entries[instruction.form].declaration : nullptr;
@@ -75,6 +77,8 @@ Owned native_callee(Thread& thread, Frame& frame) {
                     which < layout.count ? machine.operand<uint16_t>(layout.offsets[which]) : size_t{0}};
     if (sources.count > 0 && !sources[0])
         sources = sources.without_first();
+    if (const auto* method = sources.count > 0 ? sources[0].as_if<BoundMethod>() : nullptr)
+        return method->function.has_kind(Kind::NativeFunction) ? method->function : Owned{};
     if (sources.count == 0 || !sources[0].is<NativeFunction>())
         return {};
     auto& function = sources[0].as<NativeFunction>();
@@ -118,6 +122,12 @@ void observe_with_exception(Thread& thread, Observe observe) {
         static_cast<void>(thread.restore(std::move(exception)));
 }
 
+// One stored instruction may run as several, and the first shares its offset with any prologue that is not stored.
+bool starts_stored_instruction(const LinkedCode& linked, size_t index) {
+    return index == 0 || index == linked.body_start + 1 ||
+           linked.instructions[index - 1].offset != linked.instructions[index].offset;
+}
+
 // Gives false if the trace function made the frame jump.
 Result<bool> observe_stored(Thread& thread, FrameObject& object, size_t index) {
     Frame& frame = *object.frame;
@@ -137,7 +147,7 @@ Result<bool> observe_stored(Thread& thread, FrameObject& object, size_t index) {
     }
     if (object.traced_index != static_cast<int>(index))
         return false;
-    if (index == 0 || linked.instructions[index - 1].offset != instruction.offset) {
+    if (starts_stored_instruction(linked, index)) {
         TRY(tell_instruction(thread, frame, instruction));
         if (object.traces_opcodes && !(instruction.traits & StartsBody))
             TRY(trace(thread, object, object.trace_function, thread.name<"opcode">(), None));
@@ -156,7 +166,8 @@ Result<void> observe_instruction(Thread& thread, Frame& frame) {
     LinkedCode& linked = *frame.code->linked;
     size_t last = linked.index_at(frame.pc);
     if (last < linked.body_start)
-        return tell_instruction(thread, frame, linked.instructions[last]);
+        return starts_stored_instruction(linked, last) ? tell_instruction(thread, frame, linked.instructions[last])
+                                                       : Result<void>{};
     size_t first = last;
     while (first > linked.body_start && linked.instructions[first - 1].position == linked.instructions[last].position)
         --first;
