@@ -1,4 +1,4 @@
-plugins += {'kind': 'pass', 'name': 'fold', 'sources': files('fold/fold.cpp')}
+plugins += {'kind': 'pass', 'name': 'fold', 'sources': files('fold/fold.cpp', 'fold/trees.cpp')}
 plugins += {'kind': 'pass', 'name': 'jump-threading', 'sources': files('jump-threading/jump_threading.cpp')}
 plugins += {'kind': 'pass', 'name': 'dead-code', 'sources': files('dead-code/dead_code.cpp')}
 plugins += {'kind': 'pass', 'name': 'peephole', 'sources': files('peephole/peephole.cpp')}

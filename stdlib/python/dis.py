@@ -135,7 +135,7 @@ def get_instructions(
     """Give the instructions of a function, method, generator, code object or source text."""
     code = _get_code_object(x)
     shift = 0 if first_line is None else first_line - code.co_firstlineno
-    starts = dict(findlinestarts(code))
+    starts = {max(offset, 0) for offset, _ in findlinestarts(code)}
     positions = list(code.co_positions())
     targets = {*findlabels(code), *(target for _, _, target, _ in _opcode.handlers(code))}
     instructions = []

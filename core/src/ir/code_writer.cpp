@@ -19,7 +19,7 @@ uint32_t CodeWriter::name(Value name) {
 }
 
 void CodeWriter::place(uint32_t start, uint32_t end, Span span, const ir::Block& block, uint32_t handler_offset) {
-    if (runs_.empty() || runs_.back().span != span)
+    if (runs_.empty() || runs_.back().span != span || runs_.back().end == 0)
         runs_.push_back({start, end, span});
     runs_.back().end = end;
     if (block.handler == ir::no_block)

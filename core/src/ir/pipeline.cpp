@@ -6,6 +6,7 @@
 #include "pycore/interpreter.h"
 #include "pycore/opcode_set.h"
 #include "pycore/overlay.h"
+#include "pycore/tree_folding.h"
 
 namespace pycore {
 namespace {
@@ -65,6 +66,14 @@ Result<std::vector<const Pass*>> current_passes(Thread& thread) {
 
 Result<void> rewrite_tree(Thread& thread, ast::Tree& tree) {
     return run_tree_passes(thread, tree, TRY(current_passes(thread)));
+}
+
+Result<void> optimize_tree(Thread& thread, ast::Tree& tree, int optimize) {
+    TRY(rewrite_tree(thread, tree));
+    bool is_debug = (optimize < 0 ? thread.interpreter.options().optimize : optimize) == 0;
+    for (const void* folder : offers_of(thread, TreeFolder::interface))
+        TRY(static_cast<const TreeFolder*>(folder)->fold(thread, tree, is_debug));
+    return {};
 }
 
 Result<Ref<Code>> compile_source(Thread& thread, Source source, const CompileOptions& options) {

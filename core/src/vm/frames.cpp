@@ -48,7 +48,14 @@ Cell* cell_in(Frame& frame, size_t slot) {
 
 }  // namespace
 
-int Frame::offset() const { return static_cast<int>(code->linked->instructions[current_index(*this)].offset); }
+// A prologue that is not stored comes before offset 0.
+int Frame::offset() const {
+    const LinkedCode& linked = *code->linked;
+    size_t index = current_index(*this);
+    size_t body = linked.body_start + 1;
+    bool is_unstored = index < body && body < linked.instructions.size() && linked.instructions[body].offset == 0;
+    return is_unstored ? -1 : static_cast<int>(linked.instructions[index].offset);
+}
 int Frame::line() const { return code->linked->line_of(*code, current_index(*this)); }
 
 int Traceback::line() const {

@@ -234,7 +234,8 @@ Result<Owned> generator_close(Thread& thread, Generator& generator) {
     if (generator.state == GeneratorState::Finished)
         return None;
     // With no handler to run, nothing could tell a thrown GeneratorExit from this.
-    bool has_nothing_to_run = generator.state == GeneratorState::Suspended && !is_observed(thread) &&
+    bool has_nothing_to_run = generator.state == GeneratorState::Suspended &&
+                              OpcodeTable::of(thread).observers.empty() &&
                               !generator.code->linked->handler_at(generator.frame().pc);
     if (generator.state == GeneratorState::Created || has_nothing_to_run) {
         generator.handled.outer = thread.handled;

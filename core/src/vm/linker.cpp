@@ -245,9 +245,9 @@ int LinkedCode::line_of(const Code& code, size_t index) {
                 ++run;
             lines.push_back(run == runs.end() ? -1 : run->span.line);
         }
-        // A prologue that is not stored has the offset of the first statement, but not its line.
-        if (body_start + 1 < lines.size() && instructions[body_start + 1].offset == instructions[body_start].offset)
-            lines[body_start] = code.name->equals("<module>") ? 0 : code.first_line;
+        // A prologue that is not stored has an empty run of its own.
+        if (!runs.empty() && runs.front().end == 0)
+            lines[body_start] = runs.front().span.line;
     }
     return lines[index];
 }

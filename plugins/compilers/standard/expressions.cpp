@@ -3,6 +3,7 @@
 
 #include "literals.h"
 #include "lowering.h"
+#include "pycore/ast_operators.h"
 #include "pycore/control_style.h"
 
 namespace pycore::compiler {
@@ -22,13 +23,7 @@ Span span_from_name(Span span, const ast::Attribute& attribute) {
     return span;
 }
 
-uint32_t operation_of(ast::Operator op) {
-    using enum BinaryOp;
-    static constexpr BinaryOp operations[] = {Add,    Subtract, Multiply,   MatrixMultiply, TrueDivide,
-                                              Modulo, Power,    ShiftLeft,  ShiftRight,     Or,
-                                              Xor,    And,      FloorDivide};
-    return static_cast<uint32_t>(operations[static_cast<size_t>(op)]);
-}
+uint32_t operator_number(ast::Operator op) { return static_cast<uint32_t>(ast::operation_of(op)); }
 
 // Equal strings are one object throughout a program, as they are throughout a module in CPython.
 void Lowering::literal(Span span, Value value) {
@@ -207,7 +202,7 @@ Result<void> Lowering::binary_chain(const ast::BinOp& last) {
     TRY(expression(*pending.back()->left));
     for (; !pending.empty(); pending.pop_back()) {
         TRY(expression(*pending.back()->right));
-        code_.emit(pending.back()->span, Op::Binary, operation_of(pending.back()->op));
+        code_.emit(pending.back()->span, Op::Binary, operator_number(pending.back()->op));
     }
     return {};
 }
@@ -218,10 +213,7 @@ Result<void> Lowering::unary_operation(const ast::UnaryOp& node) {
         code_.emit(node.span, Op::Not);
         return {};
     }
-    UnaryOp op = node.op == ast::UnaryOperator::Invert ? UnaryOp::Invert
-                 : node.op == ast::UnaryOperator::UAdd ? UnaryOp::Positive
-                                                       : UnaryOp::Negative;
-    code_.emit(node.span, Op::Unary, static_cast<uint32_t>(op));
+    code_.emit(node.span, Op::Unary, static_cast<uint32_t>(ast::operation_of(node.op)));
     return {};
 }
 

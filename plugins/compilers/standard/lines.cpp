@@ -49,13 +49,13 @@ private:
             first = span;
     }
 
-    BlockId copy_of(BlockId id) {
+    BlockId copy_of(BlockId id, BlockId home) {
         Block copy = unit_.blocks[id];
         if (copy.instructions.back().op == Op::Jump)
             ++entries_[copy.instructions.back().target];
         --entries_[id];
         entries_.push_back(1);
-        home_.push_back(id);
+        home_.push_back(home);
         unit_.blocks.push_back(std::move(copy));
         return static_cast<BlockId>(unit_.blocks.size() - 1);
     }
@@ -69,7 +69,8 @@ private:
             if (!ir::is_jump(instruction.op) || current.line < 0)
                 continue;
             if (entries_[instruction.target] > 1 && is_lineless_ending(unit_.blocks[instruction.target]))
-                instruction.target = copy_of(instruction.target);
+                instruction.target =
+                    copy_of(instruction.target, instruction.op == Op::Jump ? home_[id] : instruction.target);
             offer(instruction.target, current);
         }
         return current;
@@ -77,7 +78,7 @@ private:
 
     ir::Unit& unit_;
     std::vector<uint32_t> entries_;
-    std::vector<BlockId> home_;  // A copy is placed after its original, which does not fall through.
+    std::vector<BlockId> home_;  // A copy follows the plain jump to it, or else its original. Neither falls through.
     size_t settled_copies_ = 0;
 };
 

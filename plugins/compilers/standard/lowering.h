@@ -242,7 +242,7 @@ private:
 
 // An attribute that is read across several lines is blamed on the line that has its name.
 Span span_from_name(Span span, const ast::Attribute& attribute);
-uint32_t operation_of(ast::Operator op);
+uint32_t operator_number(ast::Operator op);
 bool has_starred(Expressions items);
 
 }  // namespace pycore::compiler

@@ -127,7 +127,7 @@ Result<void> Lowering::augmented_assignment(const ast::AugAssign& node) {
     Span span = node.target->span;
     auto operate = [&]() -> Result<void> {
         TRY(expression(*node.value));
-        code_.emit(node.span, Op::InPlace, operation_of(node.op));
+        code_.emit(node.span, Op::InPlace, operator_number(node.op));
         return {};
     };
     if (auto* name = node.target->as_if<ast::Name>()) {

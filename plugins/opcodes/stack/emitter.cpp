@@ -148,6 +148,8 @@ private:
             // The prologue needs an offset of its own if a frame can rest in it.
             if (unit_.header.code_flags & (IsGenerator | IsCoroutine | IsAsyncGenerator))
                 emit(Resume);
+            else
+                writer_.place(0, 0, span_, unit_.blocks[block_], 0);
             return {};
         case Op::Jump:
             emit(instruction.target > block_ ? JumpForward : JumpAbsolute, 0, instruction.target);

@@ -2,6 +2,7 @@
 // EXTENDED_ARG in front supplies a further high byte. Position i of the stack is temporary i of the frame.
 //
 // A function's prologue is not stored: the decoder infers it from the code's locals and flags.
+// Its position is an empty run at offset 0.
 #pragma once
 
 #include "pycore/ir_edit.h"

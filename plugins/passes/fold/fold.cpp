@@ -1,11 +1,13 @@
 // Works out operations on constants, with the interpreter's own operations. One that fails is left to fail at run time.
 #include <algorithm>
 
+#include "operations.h"
 #include "pycore/api.h"
 #include "pycore/core_intrinsics.h"
 #include "pycore/ir_edit.h"
 #include "pycore/overlay.h"
 #include "pycore/pipeline.h"
+#include "pycore/tree_folding.h"
 
 namespace pycore {
 namespace {
@@ -106,14 +108,12 @@ private:
     // Gives empty if the instruction must stay.
     Result<Owned> evaluate(const Instruction& instruction) {
         switch (instruction.op) {
-        case Op::Unary:  // `~True` warns.
-            return operand(1).is_bool() ? Owned{} : unary(thread_, static_cast<UnaryOp>(instruction.a), operand(1));
+        case Op::Unary:
+            return fold_unary(thread_, static_cast<UnaryOp>(instruction.a), operand(1));
         case Op::Not:
             return Value::boolean(!TRY(is_true(thread_, operand(1))));
         case Op::Binary:
-            if (auto op = static_cast<BinaryOp>(instruction.a); has_small_result(op, operand(2), operand(1)))
-                return binary(thread_, op, operand(2), operand(1));
-            return Owned{};
+            return fold_binary(thread_, static_cast<BinaryOp>(instruction.a), operand(2), operand(1));
         case Op::GetItem:
             return get_item(thread_, operand(2), operand(1));
         case Op::BuildTuple:
@@ -127,12 +127,10 @@ private:
         size_t count = ir::stack_effect(instruction, false).pops;
         if (!ends_with_constants(count))
             return false;
-        Result<Owned> outcome = evaluate(instruction);
-        if (outcome.failed())
-            return thread_.catch_exception(Exc::Exception) ? Result<bool>{false} : Raised{};
-        if (!outcome.value())
+        Owned value = TRY(unless_failed(thread_, evaluate(instruction)));
+        if (!value)
             return false;
-        replace_last(count, std::move(outcome.value()), instruction.span);
+        replace_last(count, std::move(value), instruction.span);
         return true;
     }
 
@@ -231,9 +229,30 @@ Result<void> fold_constants(Thread& thread, ir::Unit& unit) {
 
 constexpr Pass pass{.name = "fold", .rewrite_unit = fold_constants};
 
+constexpr TreeFolder tree_folder{fold_tree};
+
+Result<void> install(Registry& registry) {
+    registry.offer(TreeFolder::interface, &tree_folder);
+    return registry.add(pass);
+}
+
 }  // namespace
+
+// `~True` warns.
+Result<Owned> fold_unary(Thread& thread, UnaryOp op, Value operand) {
+    return operand.is_bool() && op == UnaryOp::Invert ? Owned{} : unary(thread, op, operand);
+}
+
+Result<Owned> fold_binary(Thread& thread, BinaryOp op, Value left, Value right) {
+    return has_small_result(op, left, right) ? binary(thread, op, left, right) : Owned{};
+}
+
+Result<Owned> unless_failed(Thread& thread, Result<Owned> outcome) {
+    if (outcome.failed() && thread.catch_exception(Exc::Exception))
+        return Owned{};
+    return outcome;
+}
+
 }  // namespace pycore
 
-PYCORE_PLUGIN(
-        .name = "fold", .summary = "Works out operations and branches on constants.",
-        .install = [](pycore::Registry& registry) { return registry.add(pycore::pass); })
+PYCORE_PLUGIN(.name = "fold", .summary = "Works out operations and branches on constants.", .install = pycore::install)

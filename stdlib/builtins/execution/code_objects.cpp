@@ -190,8 +190,11 @@ std::vector<PositionRun> line_runs(const Code& code) {
 
 Result<Owned> code_lines(Thread& thread, Code& self) {
     Ref<List> lines = make<List>(thread);
+    // An empty first run is that of a prologue that is not stored, where f_lasti is -1.
+    std::vector<PositionRun> runs = runs_within(self);
+    int64_t first_offset = !runs.empty() && runs.front().end == 0 ? -1 : 0;
     for (const auto& [start, end, span] : line_runs(self))
-        TRY(lines->append(thread, pack(thread, start, end, or_none(span.line))));
+        TRY(lines->append(thread, pack(thread, lines->length() ? start : first_offset, end, or_none(span.line))));
     return get_iterator(thread, lines);
 }
 

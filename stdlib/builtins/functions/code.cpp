@@ -5,6 +5,7 @@
 #include "pycore/frame.h"
 #include "pycore/importing.h"
 #include "pycore/pipeline.h"
+#include "pycore/tree_folding.h"
 
 namespace pycore::builtins {
 namespace {
@@ -86,7 +87,7 @@ Result<Owned> builtin_compile(Thread& thread, Value source, Value path, const st
     if (!wants_tree)
         return compile_tree(thread, *tree, {.mode = syntax.mode, .flags = flags, .optimize = optimize});
     if ((flags & optimized_ast) == optimized_ast)
-        TRY(rewrite_tree(thread, *tree));
+        TRY(optimize_tree(thread, *tree, optimize));
     return ast::to_objects(thread, *tree);
 }
 
