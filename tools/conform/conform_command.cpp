@@ -105,17 +105,20 @@ std::vector<std::string> bundled_variants() {
 }
 
 absl::StatusOr<Command> choose_command(const Settings& settings, const std::string& column,
-                                       const std::string& dialect) {
-    if (settings.uses_cpython())
-        return find_cpython(dialect.empty() ? "3.13" : dialect, settings.python);
+                                       const Program& program = {}) {
+    if (settings.uses_cpython()) {
+        const std::string& version = program.oracle.empty() ? program.dialect : program.oracle;
+        return find_cpython(version.empty() ? "3.13" : version, settings.python);
+    }
     if (!settings.interpreter.empty())
         return split_command(settings.interpreter);
-    absl::StatusOr<Command> options = column.empty() ? Command{} : split_command(column);
+    const std::string& words = program.variant.empty() ? column : program.variant;
+    absl::StatusOr<Command> options = words.empty() ? Command{} : split_command(words);
     if (!options.ok())
         return options;
-    if (!dialect.empty())
-        options = concatenate({"--dialect", dialect}, *options);
-    return pycore_run_command(concatenate(settings.variant, *options));
+    if (!program.dialect.empty())
+        options = concatenate({"--dialect", program.dialect}, *options);
+    return pycore_run_command(program.variant.empty() ? concatenate(settings.variant, *options) : *options);
 }
 
 std::string choose_expectation(const Settings& settings, const Command& command) {
@@ -135,6 +138,8 @@ absl::StatusOr<std::vector<Program>> select_programs(const Settings& settings, c
         absl::StatusOr<Program> program = load_program(file);
         if (!program.ok())
             return program.status();
+        if (!program->variant.empty() && (settings.matrix || !settings.interpreter.empty()))
+            continue;
         if (program->level <= settings.level && position++ % settings.shard_count == settings.shard - 1)
             programs.push_back(*std::move(program));
     }
@@ -151,17 +156,17 @@ absl::Status become(Command command) {
     return absl::ErrnoToStatus(errno, "cannot run " + command[0]);
 }
 
-// Keyed by matrix column and dialect.
-using Interpreters = std::map<std::pair<std::string, std::string>, GradedInterpreter>;
+// Keyed by matrix column, and by the program's settings that change the command.
+using Interpreters = std::map<std::vector<std::string>, GradedInterpreter>;
 
 absl::StatusOr<std::vector<Trial>> plan_trials(const Settings& settings, const std::vector<Program>& programs,
                                                Interpreters& interpreters) {
     std::vector<Trial> trials;
     for (const std::string& column : settings.columns) {
         for (const Program& program : programs) {
-            auto [entry, is_new] = interpreters.try_emplace({column, program.dialect});
+            auto [entry, is_new] = interpreters.try_emplace({column, program.dialect, program.variant, program.oracle});
             if (is_new) {
-                absl::StatusOr<Command> command = choose_command(settings, column, program.dialect);
+                absl::StatusOr<Command> command = choose_command(settings, column, program);
                 if (!command.ok())
                     return command.status();
                 auto interpreter = prepare_interpreter(*command, choose_expectation(settings, *command));
@@ -210,7 +215,7 @@ absl::Status compare_random_programs(const Settings& settings) {
     Command words = concatenate(*cpython, {"-B", random_programs_folder() / "compare.py",
                                            std::to_string(settings.random_count), std::to_string(settings.first_seed)});
     for (const std::string& column : settings.columns) {
-        absl::StatusOr<Command> command = choose_command(settings, column, "");
+        absl::StatusOr<Command> command = choose_command(settings, column);
         if (!command.ok())
             return command.status();
         words.push_back(std::to_string(command->size()));
@@ -222,7 +227,7 @@ absl::Status compare_random_programs(const Settings& settings) {
 // The default variant runs the driver, whichever is being tested.
 absl::Status run_cpython_tests(const Settings& settings, const std::vector<std::string>& selection) {
     absl::StatusOr<Command> driver = pycore_run_command({"-B", cpython_driver_folder() / "driver.py"});
-    absl::StatusOr<Command> tested = choose_command(settings, "", "");
+    absl::StatusOr<Command> tested = choose_command(settings, "");
     if (!driver.ok() || !tested.ok())
         return driver.ok() ? tested.status() : driver.status();
     Command words =

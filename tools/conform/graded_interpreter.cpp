@@ -1,8 +1,10 @@
 #include "graded_interpreter.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_replace.h>
+#include <absl/strings/strip.h>
 
 #include "../support/command_line.h"
 
@@ -51,6 +53,10 @@ absl::StatusOr<GradedInterpreter> prepare_interpreter(Command command, std::stri
     ProcessResult answer = run_process({concatenate(command, {"-c", "import keyword; print(keyword.__file__)"})});
     if (answer.ending == Ending::not_started)
         return absl::NotFoundError(absl::StrFormat("%s: %s", command.front(), answer.describe_ending()));
+    // A variant that pycore refuses would fail every program in the same way.
+    if (absl::string_view reason = answer.err;
+        !answer.succeeded() && absl::ConsumePrefix(&reason, "pycore: ") && !absl::StartsWith(reason, "unsupported:"))
+        return absl::InvalidArgumentError(reason.substr(0, reason.find('\n')));
     GradedInterpreter interpreter{std::move(command), std::move(expectation)};
     fs::path keyword = std::string{absl::StripAsciiWhitespace(answer.out)};
     if (answer.succeeded() && keyword.is_absolute())

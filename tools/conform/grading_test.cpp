@@ -54,6 +54,12 @@ TEST_F(Grading, AVariantsOwnGoldenAppliesToItAlone) {
     EXPECT_EQ(grade("echo own"), Verdict::failed);
 }
 
+TEST_F(Grading, StopsAtARefusedVariantButNotAtAPartialOne) {
+    auto prepare = [](const char* script) { return prepare_interpreter({"sh", "-c", script}, "").status(); };
+    EXPECT_EQ(prepare("echo 'pycore: no such plugin' >&2; exit 1").message(), "no such plugin");
+    EXPECT_TRUE(prepare("echo 'pycore: unsupported: import' >&2; exit 69").ok());
+}
+
 TEST_F(Grading, HeaderCommentsOverrideTheFolder) {
     ASSERT_TRUE(write_file(folder.path() / "suite.conf", "level: 1\n").ok());
     EXPECT_EQ(program("true\n# level: 0").level, 1);

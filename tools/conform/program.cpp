@@ -20,6 +20,10 @@ bool apply_setting(absl::string_view line, Program& program) {
         return absl::SimpleAtod(line, &program.time_scale) && program.time_scale > 0;
     if (absl::ConsumePrefix(&line, "dialect:"))
         program.dialect = std::string{absl::StripAsciiWhitespace(line)};
+    else if (absl::ConsumePrefix(&line, "variant:"))
+        program.variant = std::string{absl::StripAsciiWhitespace(line)};
+    else if (absl::ConsumePrefix(&line, "oracle:"))
+        program.oracle = std::string{absl::StripAsciiWhitespace(line)};
     return true;
 }
 

@@ -11,6 +11,8 @@ struct Program {
     int level = 2;
     double time_scale = 1;
     std::string dialect;  // Empty for the default.
+    std::string variant;  // Options that replace the chosen variant, for a program about one plugin.
+    std::string oracle;   // The version of CPython that gives the golden, if it is not the dialect's.
 
     std::string feature() const;
     // Where the expected output of the variant called `expectation` goes; the empty name is CPython's.
