@@ -53,7 +53,9 @@ bool is_valid_name(const PluginKind& kind, std::string_view name) {
 void add_files(Sources& sources, const fs::path& folder, const std::string& place = "") {
     std::error_code error;
     for (fs::directory_iterator entry{folder, error}; !error && entry != fs::end(entry); entry.increment(error)) {
-        if (fs::path file = entry->path(); is_file(file) && file.filename() != "meson.build")
+        // Unit tests need the checkout's fixtures.
+        if (fs::path file = entry->path();
+            is_file(file) && file.filename() != "meson.build" && !file.string().ends_with("_test.cpp"))
             sources[place + (file.extension() == ".in" ? file.stem() : file.filename()).string()] = file;
     }
 }
