@@ -1,6 +1,7 @@
 // A new operator: `a ?? b` is `a` unless that is None, and only then evaluates `b`.
 #include <pycore/grammar.h>
 #include <pycore/intrinsics.h>
+#include <pycore/operations.h>
 #include <pycore/sequence.h>
 
 using namespace pycore;
@@ -11,7 +12,12 @@ static Result<Owned> box_unless_none(Thread& thread, Frame&, const Value* operan
 }
 constexpr Intrinsic box{"box_unless_none", 1, box_unless_none};
 
-// Lowers to `(box_unless_none(a) or (b,))[0]`, which evaluates `a` once and needs no hidden variable.
+static Result<Owned> only_item(Thread& thread, Frame&, const Value* operands) {
+    return get_item(thread, operands[0], Value::small_int(0));
+}
+constexpr Intrinsic unbox{"unbox", 1, only_item};
+
+// Lowers to `unbox(box_unless_none(a) or (b,))`, which evaluates `a` once and needs no hidden variable.
 static Result<ast::Node*> build(SyntaxReader& reader) {
     ast::Tree& tree = reader.tree();
     ast::Expr* value = TRY(reader.expression());
@@ -19,7 +25,7 @@ static Result<ast::Node*> build(SyntaxReader& reader) {
     ast::Expr* first = reader.make<ast::IntrinsicCall>(tree.identifier(reader.thread(), box.name), tree.seq({value}));
     ast::Expr* second = reader.make<ast::Tuple>(tree.seq({fallback}));
     ast::Expr* chosen = reader.make<ast::BoolOp>(ast::BoolOperator::Or, tree.seq({first, second}));
-    return reader.make<ast::Subscript>(chosen, reader.make<ast::Constant>(Value::small_int(0)));
+    return reader.make<ast::IntrinsicCall>(tree.identifier(reader.thread(), unbox.name), tree.seq({chosen}));
 }
 
 constexpr SyntaxBuilder builders[] = {{"disjunction", build}};
@@ -27,6 +33,7 @@ constexpr GrammarDelta delta{"coalesce", R"(?disjunction: super ['??' disjunctio
 
 static Result<void> install(Registry& registry) {
     TRY(registry.add(box));
+    TRY(registry.add(unbox));
     return add_syntax(registry, delta);
 }
 PYCORE_PLUGIN(.name = "coalesce", .summary = "Adds the operator `a ?? b`.", .install = install)

@@ -8,3 +8,7 @@ try:
     print(settings.get("size") ?? 1 / 0)
 except ZeroDivisionError:
     print(*traceback.format_exc().splitlines()[2:], sep="\n")
+try:
+    compile("a ?? b = 1", "<text>", "exec")
+except SyntaxError:
+    print("not a target")
