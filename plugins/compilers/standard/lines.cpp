@@ -40,6 +40,7 @@ public:
         std::iota(order.begin(), order.end(), 0);
         std::ranges::sort(order, {}, [&](BlockId id) { return std::pair{home_[id], id}; });
         ir::arrange_blocks(unit_, order);
+        ir::tidy_blocks(unit_);
     }
 
 private:
@@ -51,9 +52,9 @@ private:
 
     BlockId copy_of(BlockId id, BlockId home) {
         Block copy = unit_.blocks[id];
-        if (copy.instructions.back().op == Op::Jump)
+        // The last copy takes the original's place.
+        if (--entries_[id] > 0 && copy.instructions.back().op == Op::Jump)
             ++entries_[copy.instructions.back().target];
-        --entries_[id];
         entries_.push_back(1);
         home_.push_back(home);
         unit_.blocks.push_back(std::move(copy));
@@ -68,7 +69,9 @@ private:
             current = instruction.span;
             if (!ir::is_jump(instruction.op) || current.line < 0)
                 continue;
-            if (entries_[instruction.target] > 1 && is_lineless_ending(unit_.blocks[instruction.target]))
+            // Keeping a line's instructions together matters to debuggers, which jump to where lines start.
+            bool wants_copy = entries_[instruction.target] > 1 || instruction.op == Op::Jump;
+            if (wants_copy && is_lineless_ending(unit_.blocks[instruction.target]))
                 instruction.target =
                     copy_of(instruction.target, instruction.op == Op::Jump ? home_[id] : instruction.target);
             offer(instruction.target, current);
