@@ -133,6 +133,17 @@ TEST_F(TheCommand, ReplacesWrapsAndDropsModules) {
     EXPECT_TRUE(absl::StrContains(run({"--module", "math=none", "-c", "import math"}).err, "ModuleNotFoundError"));
 }
 
+TEST_F(TheCommand, CountsWhatAPartialPluginLacksApart) {
+    std::string plugin = faulty_plugins / "libpartial.so";
+    for (std::string name : {"covered", "lacking"})
+        write(name + ".golden", "pycore-golden 1\nexit 0\nstdout 0\n\nstderr 0\n\n");
+    write("covered.py", "x = 1");
+    ProcessResult result = run({"--plugin", plugin, write("lacking.py", "def f(): pass")});
+    EXPECT_EQ(result.code, 69);
+    EXPECT_EQ(result.err, "pycore: unsupported: plugin 'partial' does not support definitions\n");
+    EXPECT_TRUE(output_of({"conform", "--plugin", plugin, "."}).ends_with("1 unsupported\n1 passed, 0 failed\n"));
+}
+
 TEST_F(TheCommand, RecompilesADamagedCache) {
     write("m.py", "def f(): return 'sound'\nprint(f())");
     output_of({"-c", "import m"});

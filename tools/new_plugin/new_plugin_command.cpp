@@ -78,7 +78,7 @@ absl::Status write_project(const PluginKind& kind, const std::string& name) {
         {"@OPTIONS@", kind.options},
         {"@SOURCES@", absl::StrJoin(compiled, ",\n  ")},
         {"@PKG_CONFIG_PATH@", pkg_config_folder()},
-        {".name = \"stack\"", ".name = \"" + name + "\""}};
+        {"set_name = \"stack\"", "set_name = \"" + name + "\""}};
     for (const auto& [file, origin] : sources) {
         absl::StatusOr<std::string> text = read_file(origin);
         if (!text.ok())

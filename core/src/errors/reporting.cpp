@@ -313,8 +313,13 @@ int report_uncaught(Thread& thread) {
     Ref<Exception> exception = thread.take_exception();
     if (is_exit)
         return system_exit_status(thread, *exception);
-    int status = has_type(thread, exception, unsupported_error(thread)) ? unsupported_status : 1;
     flush_output(thread);
+    // `pycore conform` knows this line. A traceback would need Lib, which a partial plugin may not cover.
+    if (has_type(thread, exception, unsupported_error(thread))) {
+        ignore(thread, error_writer(thread).write("pycore: unsupported: {}\n", StrOf{exception}));
+        return unsupported_status;
+    }
+    constexpr int status = 1;
     ignore(thread, remember_last(thread, *exception));
 
     Owned hook = sys_value(thread, "excepthook");

@@ -42,12 +42,22 @@ public:
             if (depths[block_] >= 0)
                 TRY(emit_block(depths[block_]));
         }
+        for (const Emitted& word : words_) {
+            if (word.number < FirstOverlay && !word_numbered(word.number))
+                return lacks("opcode " + std::to_string(word.number), word.span);
+        }
         while (!assign_offsets()) {
         }
         return write();
     }
 
 private:
+    // A copy of this set may leave rows out of the table, and then runs the programs that need none of them.
+    Raised lacks(const std::string& what, Span span) {
+        return raise_unsupported(thread_, set_name,
+                                 what + ", at " + unit_.header.filename->utf8() + ":" + std::to_string(span.line));
+    }
+
     void emit(uint8_t number, uint32_t argument = 0, ir::BlockId target = ir::no_block) {
         words_.push_back({number, argument, target, block_, span_});
     }
@@ -128,7 +138,8 @@ private:
             return replace(2, PopTop);
         }
         for (uint8_t number : {PrintExpr, ImportStar, SetupAnnotations}) {
-            if (has(code, 1, Op::Pop) && has(code, 0, Op::Intrinsic, word_numbered(number)->variant))
+            const Word* word = word_numbered(number);
+            if (word && has(code, 1, Op::Pop) && has(code, 0, Op::Intrinsic, word->variant))
                 return replace(2, number);
         }
         return 0;
@@ -204,7 +215,7 @@ private:
         }
         const Word* word = word_for(instruction);
         if (!word)
-            return raise_unsupported(thread_, "stack", ir::name_of(instruction.op));
+            return lacks(ir::name_of(instruction.op), span_);
         emit(word->number, TRY(argument_for(*word, a, instruction.value)), instruction.target);
         return {};
     }

@@ -105,7 +105,7 @@ Result<void> describe(Thread& thread, const Code& code, ListedInstruction& liste
     return {};
 }
 
-constexpr OpcodeSet opcode_set{.name = "stack",
+constexpr OpcodeSet opcode_set{.name = set_name,
                                .assemble = assemble,
                                .decode = decode,
                                .stored_name = stored_name,
@@ -133,7 +133,7 @@ Result<void> install(Registry& registry) {
 
 }  // namespace
 
-PYCORE_PLUGIN(.name = "stack", .summary = "Two-byte wordcode for a stack machine, as in CPython 3.8.",
+PYCORE_PLUGIN(.name = set_name, .summary = "Two-byte wordcode for a stack machine, as in CPython 3.8.",
               .settings = handlers::settings, .install = install)
 
 }  // namespace pycore::stack_set

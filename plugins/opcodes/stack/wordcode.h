@@ -10,6 +10,8 @@
 
 namespace pycore::stack_set {
 
+inline constexpr const char* set_name = "stack";
+
 enum class Argument : uint8_t {
     None,
     Count,  // The IR instruction's `a`.
