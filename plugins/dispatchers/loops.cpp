@@ -85,7 +85,13 @@ struct BySwitch {
     template <size_t Number>
     PYCORE_INLINE static Flow run_case(Machine& machine, Value& end) {
         constexpr Stepper step = cases[Number] ? cases[Number]->step : always_miss;
+#if __has_feature(address_sanitizer)
+        // With every body inlined, instrumenting this one function takes many minutes.
+        volatile Stepper opaque = step;
+        return opaque(machine, end);
+#else
         return step(machine, end);
+#endif
     }
 
     PYCORE_INLINE static Flow run(const Tables& tables, uint16_t number, Machine& machine, Value& end) {

@@ -1,2 +1,2 @@
-plugins += {'kind': 'dispatch', 'name': 'loop', 'cpp_args': ['-mllvm', '-jump-threading-threshold=200'],
+plugins += {'kind': 'dispatch', 'name': 'loop',
             'sources': files('loops.cpp', 'plugin.cpp', '../opcodes/handlers/attribute_cache.cpp')}

@@ -34,10 +34,15 @@ verb_test() {
     build_release
     say "unit tests"
     count_suite run_unit_tests
-    say "conformance"
-    count_suite "$root/build/pycore" conform
-    say "conformance with --passes none"
-    count_suite "$root/build/pycore" conform --passes none
+    say "conformance, for both parsers and both opcode sets, with and without passes"
+    count_suite "$root/build/pycore" conform --matrix
+    say "conformance, under the other dispatch methods and with every optimisation off"
+    count_suite "$root/build/pycore" conform --column '--plugin loop' \
+        --column '--opcodes stack --plugin loop --set loop.method=calls' --column '--variant plain-register --passes none'
+    if [[ -n $(find_cpython) ]]; then
+        say "random programs against CPython"
+        count_suite "$root/build/pycore" conform --random 200 --matrix --python "$(find_cpython)"
+    fi
     print_total
 }
 

@@ -2,22 +2,15 @@
 #include "control.h"
 #include "gathered.h"
 #include "pycore/set.h"
+#include "pycore/tuple_building.h"
 
 namespace pycore::handlers {
 namespace {
 
-PYCORE_INLINE Result<Ref<Tuple>> unfilled_tuple(Thread& thread, size_t length) {
-    unsigned size_class = Heap::size_class(sizeof(Tuple) + length * sizeof(Owned), true);
-    auto* tuple = length > 0 ? static_cast<Tuple*>(thread.heap.try_allocate(size_class)) : nullptr;
-    if (!tuple) [[unlikely]]
-        return Tuple::with_length(thread, static_cast<Index>(length));
-    static_cast<ObjectHeader&>(*tuple) = thread.builtins.shapes[static_cast<size_t>(Kind::Tuple)]->new_header;
-    tuple->size = static_cast<Index>(length);
-    return Ref<Tuple>::adopt(tuple);
-}
-
 PYCORE_INLINE Step build_tuple(Thread& thread, Sources items) {
-    Ref<Tuple> tuple = TRY(unfilled_tuple(thread, items.count));
+    if (items.count == 0)
+        return Tuple::empty(thread);
+    Ref<Tuple> tuple = Ref<Tuple>::adopt(TRY(allocate_tuple(thread, static_cast<Index>(items.count))));
 #pragma clang loop unroll(disable)
     for (size_t position = 0; position < items.count; ++position)
         new (tuple->items() + position) Owned{items.take(position)};
