@@ -38,3 +38,22 @@ extended.__release_buffer__(view)
 attempt(lambda: view[0])
 attempt(lambda: b"ab".__buffer__(1))
 attempt(lambda: memoryview(type("Wrong", (), {"__buffer__": lambda self, flags: b""})()))
+
+
+class Watched(bytearray):
+    def __release_buffer__(self, view):
+        print("release", view.tobytes())
+        self.last = view
+        super().__release_buffer__(view)
+
+
+class WatchedExporter(Watched):
+    def __buffer__(self, flags):
+        return super().__buffer__(flags)
+
+
+for watched in Watched(b"ab"), WatchedExporter(b"cd"):
+    with memoryview(watched):
+        attempt(watched.clear)
+    watched.clear()
+    attempt(watched.last.tobytes)

@@ -34,25 +34,19 @@ constinit const TypeSpec SlotExporter::spec{
         };
     }};
 
-// Owns the Buffer that a class exported, and tells the class when that is released.
-struct ExportedView : Object {
-    static const TypeSpec spec;
-    // `inner` is left out: clearing it would lose its release.
-    void trace(Tracer& tracer) { tracer(exporter, memoryview); }
+void describe_like(Buffer& view, const Buffer& original) {
+    view.data = original.data;
+    view.size = original.size;
+    view.read_only = original.read_only;
+    view.item_size = original.item_size;
+    view.format = original.format;
+    view.dimensions = original.dimensions;
+    view.shape = original.shape;
+    view.strides = original.strides;
+}
 
-    Owned exporter;
-    Owned memoryview;
-    Buffer inner;
-};
-
-void release_exported_view(Value self, Buffer&) {
-    auto& exported = self.as<ExportedView>();
-    exported.inner.release();
-    Owned exporter = std::move(exported.exporter);
-    Owned memoryview = std::move(exported.memoryview);
-    if (!exporter || !memoryview)
-        return;
-    Thread& thread = Thread::current();
+// Calls the class's own __release_buffer__, if it has one.
+void announce_release(Thread& thread, Value exporter, Value memoryview) {
     Owned method = type_of(thread, exporter).lookup(thread, thread.name<"__release_buffer__">());
     if (!method || method.is<SlotWrapper>())
         return;
@@ -63,12 +57,73 @@ void release_exported_view(Value self, Buffer&) {
     thread.exception = std::move(pending);
 }
 
+// Owns the Buffer that a class exported, and tells the class when that is released.
+struct ExportedView : Object {
+    static const TypeSpec spec;
+    // `inner` is left out: clearing it would lose its release.
+    void trace(Tracer& tracer) { tracer(exporter, memoryview); }
+
+    Owned exporter;  // Empty if the memory is its own, since it then hears of the release as a native export.
+    Owned memoryview;
+    Buffer inner;
+};
+
+void release_exported_view(Value self, Buffer&) {
+    auto& exported = self.as<ExportedView>();
+    exported.inner.release();
+    Owned exporter = std::move(exported.exporter);
+    Owned memoryview = std::move(exported.memoryview);
+    if (exporter && memoryview)
+        announce_release(Thread::current(), exporter, memoryview);
+}
+
 constinit const TypeSpec ExportedView::spec{
     .name = "_buffer_wrapper", .layout = &layout_of<ExportedView>, .slots = [](Slots& slots) {
         slots.release_buffer = release_exported_view;
     }};
 
+// Keeps a native base's export open while __release_buffer__, or any view that it made, can reach the memory.
+struct EndingExport : Object {
+    static const TypeSpec spec;
+    ~EndingExport() {
+        if (native_release)
+            native_release(exporter, buffer);
+    }
+
+    Owned exporter;
+    Buffer buffer;  // Has no owner.
+    decltype(Slots::release_buffer) native_release = nullptr;
+};
+
+constinit const TypeSpec EndingExport::spec{
+    .name = "_ending_export", .layout = &layout_of<EndingExport>, .slots = [](Slots& slots) {
+        slots.get_buffer = [](Thread&, Value self, Buffer& view, int) -> Result<void> {
+            describe_like(view, self.as<EndingExport>().buffer);
+            view.owner = self;
+            return {};
+        };
+    }};
+
+Result<void> announce_ending(Thread& thread, EndingExport& ending) {
+    Owned memoryview = TRY(call(thread, TRY(memoryview_type(thread)), ending));
+    announce_release(thread, ending.exporter, memoryview);
+    TRY(call_method(thread, memoryview, "release"));
+    return {};
+}
+
 }  // namespace
+
+void release_buffer_of_class(Value self, Buffer& view) {
+    Thread& thread = Thread::current();
+    Ref<EndingExport> ending = make<EndingExport>(thread);
+    ending->exporter = self;
+    ending->buffer = std::move(view);
+    ending->native_release = native_ancestor(type_of(thread, self)).slots.release_buffer;
+    Ref<Exception> pending = std::move(thread.exception);
+    if (announce_ending(thread, *ending).failed())
+        report_unraisable(thread, {}, "Exception ignored in bf_releasebuffer of " + type_of(thread, self).display_name);
+    thread.exception = std::move(pending);
+}
 
 Result<void> get_buffer_of_class(Thread& thread, Value self, Buffer& view, int flags) {
     Owned method = TRY(find_special(thread, self, thread.name<"__buffer__">()));
@@ -77,17 +132,10 @@ Result<void> get_buffer_of_class(Thread& thread, Value self, Buffer& view, int f
         return thread.raise(Exc::TypeError, "__buffer__ returned non-memoryview object");
     Ref<ExportedView> exported = make<ExportedView>(thread);
     exported->inner = TRY(Buffer::of(thread, memoryview, flags));
-    exported->exporter = self;
+    if (TRY(get_attr(thread, memoryview, "obj")) != self)
+        exported->exporter = self;
     exported->memoryview = std::move(memoryview);
-    const Buffer& inner = exported->inner;
-    view.data = inner.data;
-    view.size = inner.size;
-    view.read_only = inner.read_only;
-    view.item_size = inner.item_size;
-    view.format = inner.format;
-    view.dimensions = inner.dimensions;
-    view.shape = inner.shape;
-    view.strides = inner.strides;
+    describe_like(view, exported->inner);
     view.owner = std::move(exported);
     return {};
 }
@@ -103,7 +151,10 @@ Result<Owned> view_through_slot(Thread& thread, Value self, decltype(Slots::get_
 Result<void> release_view(Thread& thread, Value self, Value view) {
     if (!TRY(is_memoryview(thread, view)))
         return thread.raise(Exc::TypeError, "expected a memoryview object");
-    if (TRY(get_attr(thread, view, "obj")) != self)
+    Owned exporter = TRY(get_attr(thread, view, "obj"));
+    if (&type_of(thread, exporter) == &thread.type(EndingExport::spec))
+        return {};
+    if (exporter != self)
         return thread.raise(Exc::ValueError, "memoryview's buffer is not this object");
     TRY(call_method(thread, view, "release"));
     return {};

@@ -204,6 +204,7 @@ constexpr Slots dispatchers = [] {
     slots.to_int = dispatch_plain<"__int__">;
     slots.to_float = dispatch_plain<"__float__">;
     slots.get_buffer = get_buffer_of_class;
+    slots.release_buffer = release_buffer_of_class;
     slots.finalize = dispatch_finalize;
     return slots;
 }();

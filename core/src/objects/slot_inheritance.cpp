@@ -82,7 +82,9 @@ void derive_unnamed_slots(Thread& thread, Type& type) {
     else
         type.slots.power_modulo = power ? dispatching_slots().power_modulo : nullptr;
     // What a native base exported, it must release.
-    type.slots.release_buffer = type.base->slots.release_buffer;
+    auto native_release = native_ancestor(*type.base).slots.release_buffer;
+    if (!native_release || type.slots.release_buffer != dispatching_slots().release_buffer)
+        type.slots.release_buffer = native_release;
 }
 
 // The table's entries for the special methods that a spec lists as plain methods.
