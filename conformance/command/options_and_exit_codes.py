@@ -44,9 +44,17 @@ run("-c", "pass", errors=False, PYTHONHASHSEED="many")
 for code in ["exit()", "exit(7)", "raise SystemExit(257)", "raise SystemExit('bye')", "x = 1\nprint(x + [][x])", "if",
              "raise KeyboardInterrupt", "import os; print(1); os.close(1)"]:
     run("-c", code)
+for code in ["import warnings; warnings.warn('quoted')", "import _warnings; _warnings.warn('quoted')", "1 is 1",
+             "import traceback; traceback.print_stack()"]:
+    run("-c", code)
 run("absent.py")
 run("-m", "absent")
 run("extra")
 for bad in [["-Z"], ["-c"], ["--no-such-option"]]:
     run(*bad, errors=False)
 run("-i", "-c", "x = 6", input="x * 7\ndef f():\n    return _\n\nf() + 1\n1 / 0\nexit(4)\n", errors=False)
+
+reader, writer = os.pipe()
+os.close(reader)
+print("closed pipe:", subprocess.run([sys.executable, "-Ec", "while True: print(1)"], stdout=writer,
+                                     stderr=subprocess.DEVNULL).returncode)

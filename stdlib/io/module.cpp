@@ -116,12 +116,14 @@ Result<Owned> open_standard(Thread& thread, const StandardStream& wanted) {
     raw->readable = wanted.descriptor == STDIN_FILENO;
     raw->writable = !raw->readable;
     raw->closes_descriptor = false;
-    raw->block_size = default_buffer_size;
+    // The usual st_blksize. It is less than a chunk of text, so a chunk that a closed pipe refuses is not tried again.
+    constexpr Index output_block_size = 4096;
+    raw->block_size = raw->readable ? default_buffer_size : output_block_size;
     TRY(set_attr(thread, raw, thread.name<"name">(), Str::from(thread, names[wanted.descriptor])));
 
     Owned buffer = raw;
     if (!wanted.unbuffered || raw->readable)
-        buffer = TRY(make_buffered(thread, raw, default_buffer_size, raw->readable, raw->writable));
+        buffer = TRY(make_buffered(thread, raw, raw->block_size, raw->readable, raw->writable));
     Ref<TextIO> stream = make<TextIO>(thread);
     TRY(stream->attach(
         thread, buffer,

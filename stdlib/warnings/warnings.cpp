@@ -1,6 +1,7 @@
 // _warnings: filters and shows warnings with no Lib code. Once `warnings` is imported, its filters, once-registry,
 // default action and way of showing are the ones that count.
 #include "pycore/api.h"
+#include "pycore/command_source.h"
 #include "pycore/frame.h"
 #include "pycore/interpreter.h"
 #include "pycore/reporting.h"
@@ -117,8 +118,10 @@ Result<void> show_natively(Thread& thread, const Warning& warning, Value text) {
 }
 
 Result<void> show(Thread& thread, const Warning& warning, Value text) {
-    // Only Lib can say where a source object was allocated.
-    Owned show_message = TRY(lib_attribute(thread, thread.name<"_showwarnmsg">(), !warning.source.is_none()));
+    // Only Lib can say where a source object was allocated, or quote -c's code once that is running.
+    bool needs_lib = !warning.source.is_none() ||
+                     (thread.frame && warning.filename->equals("<string>") && !command_source(thread).empty());
+    Owned show_message = TRY(lib_attribute(thread, thread.name<"_showwarnmsg">(), needs_lib));
     if (!show_message) {
         if (show_natively(thread, warning, text).failed())
             thread.exception = nullptr;

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "help.h"
+#include "pycore/command_source.h"
 #include "pycore/embed.h"
 #include "pycore/files.h"
 #include "pycore/importing.h"
@@ -32,24 +33,11 @@ Result<int> run_module(Thread& thread, std::string_view name, bool sets_argv) {
     return 0;
 }
 
-// Tracebacks quote -c's code from linecache, which is imported only once there is one to show.
-Result<void> register_source(Thread& thread, std::string_view source) {
-    Owned cache = TRY(import_attr(thread, "linecache", "cache"));
-    Owned lines = TRY(call_method(thread, Str::from(thread, source), "splitlines", True));
-    Str& filename = thread.name<"<string>">();
-    return set_item(thread, cache, filename, pack(thread, source.size(), None, lines, filename));
-}
-
 Result<int> run_text(Thread& thread, const std::string& source) {
     TRY(add_program_folder(thread, ""));
-    if (execute(thread, source + "\n").ok())
-        return 0;
-    if (thread.exception_is(Exc::SystemExit) || !thread.exception->traceback)
-        return Raised{};
-    Ref<Exception> failure = thread.take_exception();
-    if (register_source(thread, source + "\n").failed())
-        thread.take_exception();
-    return thread.restore(std::move(failure));
+    TRY(set_command_source(thread, source + "\n"));
+    TRY(execute(thread, source + "\n"));
+    return 0;
 }
 
 Result<int> run_contents(Thread& thread, const std::string& filename, std::string_view contents) {

@@ -1,5 +1,6 @@
 core_sources += files(
   'bytecode_cache.cpp',
+  'command_source.cpp',
   'import_statements.cpp',
   'importlib_bridge.cpp',
   'marshal_reader.cpp',

@@ -6,6 +6,7 @@
 #include "imports/import_state.h"
 #include "pycore/api.h"
 #include "pycore/codecs.h"
+#include "pycore/command_source.h"
 #include "pycore/files.h"
 #include "pycore/interpreter.h"
 
@@ -195,6 +196,8 @@ Result<Owned> import_locked(Thread& thread, const Str& name) {
                                   format_str(thread, "No module named {}", Repr{name}), name);
     if (parent->length() > 0)
         TRY(bind_in_package(thread, *parent, *tail, module));
+    else if (name.equals("linecache"))
+        TRY(share_command_source(thread, module));
     return module;
 }
 
