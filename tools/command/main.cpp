@@ -122,3 +122,9 @@ int run_command_line(int argc, char** argv) {
 }  // namespace pycore::command
 
 int main(int argc, char** argv) { return pycore::command::run_command_line(argc, argv); }
+
+#if __has_feature(address_sanitizer)
+// A forked child has lost the other threads' stacks, so all that they held would be reported as leaked.
+static const pid_t first_process = getpid();
+extern "C" int __lsan_is_turned_off() { return getpid() != first_process; }
+#endif
