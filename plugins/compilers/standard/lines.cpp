@@ -27,6 +27,8 @@ public:
     void run() {
         size_t original_count = unit_.blocks.size();
         for (size_t id = 0; id < original_count; ++id) {
+            if (entries_[id] == 0)
+                continue;
             Span last = spread_through(id);
             if (ir::falls_through(unit_.blocks[id]))
                 offer(static_cast<BlockId>(id + 1), last);
@@ -67,7 +69,7 @@ private:
             if (instruction.span.line < 0)
                 instruction.span = current;
             current = instruction.span;
-            if (!ir::is_jump(instruction.op) || current.line < 0)
+            if (!ir::is_jump(instruction.op))
                 continue;
             // Keeping a line's instructions together matters to debuggers, which jump to where lines start.
             bool wants_copy = entries_[instruction.target] > 1 || instruction.op == Op::Jump;

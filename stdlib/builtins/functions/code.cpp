@@ -4,6 +4,7 @@
 #include "pycore/codecs.h"
 #include "pycore/frame.h"
 #include "pycore/importing.h"
+#include "pycore/interpreter.h"
 #include "pycore/pipeline.h"
 #include "pycore/tree_folding.h"
 
@@ -86,8 +87,12 @@ Result<Owned> builtin_compile(Thread& thread, Value source, Value path, const st
     }
     if (!wants_tree)
         return compile_tree(thread, *tree, {.mode = syntax.mode, .flags = flags, .optimize = optimize});
-    if ((flags & optimized_ast) == optimized_ast)
+    if ((flags & optimized_ast) == optimized_ast) {
+        // The program asked for a folded tree, whichever passes its own code gets.
+        if (load_plugin(thread, "pass", "fold").failed() && !thread.catch_exception(Exc::ImportError))
+            return Raised{};
         TRY(optimize_tree(thread, *tree, optimize));
+    }
     return ast::to_objects(thread, *tree);
 }
 
