@@ -1,4 +1,4 @@
-# level: 0
+# level: 2
 def attempt(action, *args, **kwargs):
     try:
         print(repr(action(*args, **kwargs)))
