@@ -47,6 +47,8 @@ for code in ["exit()", "exit(7)", "raise SystemExit(257)", "raise SystemExit('by
 for code in ["import warnings; warnings.warn('quoted')", "import _warnings; _warnings.warn('quoted')", "1 is 1",
              "import traceback; traceback.print_stack()"]:
     run("-c", code)
+write("failing.py", "import os\nos.environ['ABSENT']")
+run("-m", "failing")
 run("absent.py")
 run("-m", "absent")
 run("extra")

@@ -1,6 +1,7 @@
 // Finding a module by its full name, and running it.
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <cerrno>
 
 #include "imports/import_state.h"
@@ -87,9 +88,31 @@ Result<Owned> execute(Thread& thread, const Str& name, Module& module, Body body
     return result;
 }
 
+// CPython freezes these, and its tracebacks show them as "<frozen NAME>", with no source.
+bool is_frozen_in_cpython(Thread& thread, const Str& name, const std::string& path) {
+    constexpr std::string_view names[] = {"_collections_abc",
+                                          "abc",
+                                          "codecs",
+                                          "genericpath",
+                                          "importlib.machinery",
+                                          "importlib.util",
+                                          "io",
+                                          "ntpath",
+                                          "os",
+                                          "posixpath",
+                                          "runpy",
+                                          "stat",
+                                          "zipimport"};
+    return std::ranges::any_of(names, [&](std::string_view frozen) { return name.equals(frozen); }) &&
+           path.starts_with(thread.interpreter.folders.lib + "/");
+}
+
 Result<Owned> execute_source(Thread& thread, const Str& name, Module& module, const std::string& path) {
     return execute(thread, name, module, [&]() -> Result<void> {
-        return run_in_module(thread, *TRY(code_of_file(thread, path)), module.globals());
+        Ref<Code> code = TRY(code_of_file(thread, path));
+        if (is_frozen_in_cpython(thread, name, path))
+            rename_code_file(*code, *TRY(format_str(thread, "<frozen {}>", name)));
+        return run_in_module(thread, *code, module.globals());
     });
 }
 
