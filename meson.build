@@ -31,6 +31,18 @@ home_dir = get_option('libdir') / 'pycore'
 
 subdir('tools/packaging')
 
+# Opcode handlers are left out: their branches depend on the program, and are marked by hand.
+profile_args = []
+profile_link_args = []
+if get_option('profile') == 'generate'
+  profile_args = ['-fprofile-generate']
+  profile_link_args = profile_args
+elif get_option('profile') != ''
+  # Code that training seldom ran is still built for speed. Code that changed since is built as if there were no profile.
+  profile_args = ['-fprofile-use=' + get_option('profile'), '-mllvm', '-pgso=false', '-Wno-backend-plugin']
+  profile_link_args = get_option('b_lto') ? ['-Wl,-mllvm,-pgso=false'] : []
+endif
+
 gmp = dependency('gmp')
 threads = dependency('threads')
 
@@ -49,6 +61,7 @@ core_include = include_directories('core/include')
 subdir('core')
 libpycore = shared_library('pycore', core_sources,
   include_directories: [core_include, 'core/src'], implicit_include_directories: false, dependencies: core_deps,
+  cpp_args: profile_args, link_args: profile_link_args,
   install: true, install_dir: home_dir)
 pycore_dep = declare_dependency(link_with: libpycore, include_directories: core_include)
 

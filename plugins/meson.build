@@ -10,7 +10,8 @@ subdir('observers')
 plugin_targets = []
 foreach plugin : plugins
   plugin_targets += shared_module(plugin['kind'] + '-' + plugin['name'], plugin['sources'],
-    name_prefix: '', gnu_symbol_visibility: 'hidden', cpp_args: plugin.get('cpp_args', []),
+    name_prefix: '', gnu_symbol_visibility: 'hidden', cpp_args: [plugin.get('cpp_args', []), profile_args],
+    link_args: profile_link_args,
     dependencies: [pycore_dep, plugin.get('dependencies', [])],
     install: true, install_dir: home_dir / 'plugins', install_rpath: '$ORIGIN/..')
 endforeach

@@ -5,6 +5,7 @@ build_packages=(
     clang-19:clang++-19
     lld-19:ld.lld-19
     llvm-19:llvm-ar-19
+    libclang-rt-19-dev:sanitizer/asan_interface.h
     meson:meson
     ninja-build:ninja
     ccache:ccache
@@ -13,7 +14,6 @@ build_packages=(
     libabsl-dev:absl/base/config.h
     libedit-dev:editline/readline.h
     libgmp-dev:gmp.h
-    libssl-dev:openssl/evp.h
     libgtest-dev:gtest/gtest.h
     nlohmann-json3-dev:nlohmann/json.hpp
     zlib1g-dev:zlib.h
@@ -23,7 +23,6 @@ build_packages=(
     libexpat1-dev:expat.h
 )
 lint_packages=(git:git clang-format-19:clang-format-19 clang-tidy-19:clang-tidy-19)
-sanitizer_packages=(libclang-rt-19-dev:sanitizer/asan_interface.h)
 
 say() { echo "tools/dev: $*" >&2; }
 
