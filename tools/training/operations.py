@@ -94,22 +94,31 @@ numbers[2:7]; trio[1:]; numbers[::-1]; numbers[1:3] = numbers[1:3]; numbers.copy
 numbers.append(numbers.pop()); numbers.insert(3, numbers.pop(3)); numbers.index(5); 22 in numbers; [].extend(trio)
 sum(numbers); sum(reals); max(numbers); min(reals); min(pairs); max(words[:9], key=len); all(words[:9]); min(real, i)
 sorted(numbers); sorted(reals); sorted(words[:40]); sorted(pairs); sorted(items); sorted(numbers, key=abs, reverse=True)
-[0 for a, b in zip(numbers, reals)]; [0 for a, b in enumerate(numbers)]; [0 for a, b in by_pair.items()]; list(zip(*pairs))
+[0 for a, b in zip(numbers, reals)]
+[0 for a, b in enumerate(numbers)]; [0 for a, b in by_pair.items()]; list(zip(*pairs))
 list(map(str, trio)); list(filter(None, numbers)); list(reversed(numbers)); [0 for n in range(9, 0, -2)]; list(range(9))
-by_word.get(words[i % 300]); by_word["w" + "4x"]; by_pair.get((i & 7, "w0x")); (i & 7, i) in by_pair; by_number[i * 7] = i
-by_word.setdefault(text[i & 7 :], 1); by_number.pop(i, 0); by_pair.copy(); dict(pairs); sum(by_pair.values()); [*by_pair]
-members & others; members | others; members - others; set(numbers); members.add(i & 31); members.discard(i & 15); [*others]
+by_word.get(words[i % 300]); by_word["w" + "4x"]
+by_pair.get((i & 7, "w0x")); (i & 7, i) in by_pair; by_number[i * 7] = i
+by_word.setdefault(text[i & 7 :], 1); by_number.pop(i, 0)
+by_pair.copy(); dict(pairs); sum(by_pair.values()); [*by_pair]
+members & others; members | others; members - others; set(numbers)
+members.add(i & 31); members.discard(i & 15); [*others]
 i in members; others <= members; trio == (1, 2, i); pairs[1] < pairs[2]; numbers == reals; hash(trio); frozenset(trio)
-str(i); repr(real * i); int("123"); float("1.5"); int(real * i); float(i); abs(-i); divmod(i, 7); round(real * i, 2); i**2
+str(i); repr(real * i); int("123"); float("1.5"); int(real * i)
+float(i); abs(-i); divmod(i, 7); round(real * i, 2); i**2
 real % 1; real // 1; real**2; round(real); 1e-50 * real; pow(i, 5, 97); i.bit_length(); complex(i, 2) * 1j + real; ~i
 i * big % 1000003; (i * big + 1) & big; (big << 9) ^ (big >> 3); big * big // 7; big**4 - big; -big < big; i // -3
 math.sqrt(i); math.sin(real); math.floor(real); math.exp(real); math.log(real); math.hypot(i, 2); math.gcd(i, 12)
 f"{i} {text}"; f"{real:.2f} {i:5d} {text!r:>9}"; "%d %s %.1f" % (i, text, real); "{} {}".format(i, text); repr(trio)
 text.split(); text.split("x"); " ".join(words[:9]); text.upper(); text.lower(); text.strip(); text.replace("w", "qq")
-text.find("w9"); text.startswith("w"); text.endswith("x"); "w4" in text; text.isdigit(); text[0].isalpha(); text.count("w")
-text[2:9]; text[::-1]; text + text; grown(""); [ord(c) for c in text]; chr(i & 127); text < wide; wide[1:] + wide; "-" * 9
-text.encode(); wide.encode().decode(); data[2:5]; bytes(trio); bytearray(data).append(1); [*data]; struct.pack("<id", i, real)
-queue.append(queue.popleft()); lists[i & 255].append(i); ordered.move_to_end(i % 23); collections.Counter(numbers); Row(i, 2).a
+text.find("w9"); text.startswith("w"); text.endswith("x")
+"w4" in text; text.isdigit(); text[0].isalpha(); text.count("w")
+text[2:9]; text[::-1]; text + text; grown("")
+[ord(c) for c in text]; chr(i & 127); text < wide; wide[1:] + wide; "-" * 9
+text.encode(); wide.encode().decode(); data[2:5]; bytes(trio)
+bytearray(data).append(1); [*data]; struct.pack("<id", i, real)
+queue.append(queue.popleft()); lists[i & 255].append(i)
+ordered.move_to_end(i % 23); collections.Counter(numbers); Row(i, 2).a
 heapq.heappush(heap, (i * 37 % 101, "")); heapq.heappop(heap); bisect.bisect(numbers, 9); cached(i & 127); partial(2)
 functools.reduce(operator.add, trio); [*itertools.permutations(trio)]; [*itertools.chain(trio, trio)]; source.random()
 [*itertools.product(trio, trio)]; [*itertools.islice(numbers, 4)]; operator.itemgetter(1)(trio); source.getrandbits(9)

@@ -8,8 +8,9 @@ namespace pycore::ast {
 
 constexpr BinaryOp operation_of(Operator op) {
     using enum BinaryOp;
-    constexpr BinaryOp operations[] = {Add,       Subtract,   Multiply, MatrixMultiply, TrueDivide, Modulo, Power,
-                                       ShiftLeft, ShiftRight, Or,       Xor,            And,        FloorDivide};
+    constexpr BinaryOp operations[] = {Add,    Subtract, Multiply,   MatrixMultiply, TrueDivide,
+                                       Modulo, Power,    ShiftLeft,  ShiftRight,     Or,
+                                       Xor,    And,      FloorDivide};
     return operations[static_cast<size_t>(op)];
 }
 

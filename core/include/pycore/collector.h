@@ -26,7 +26,7 @@ struct CollectorControls {
     int debug = 0;
     Totals totals[generation_count];
     int runs_since[generation_count]{};  // Collections of the generation below each, since its own.
-    Ref<List> callbacks;  // gc.callbacks and gc.garbage. Null until that module is imported.
+    Ref<List> callbacks;                 // gc.callbacks and gc.garbage. Null until that module is imported.
     Ref<List> garbage;
 };
 

@@ -11,8 +11,8 @@ namespace pycore::files {
 std::string join(std::string_view folder, std::string_view name);  // An absolute name stands alone.
 std::string parent(std::string_view path);                         // Empty if the path has no slash.
 std::string_view base_name(std::string_view path);
-std::string current_folder();                 // Empty if it is gone.
-std::string absolute(std::string_view path);  // Also removes "." and "..", without following links.
+std::string current_folder();                  // Empty if it is gone.
+std::string absolute(std::string_view path);   // Also removes "." and "..", without following links.
 std::string resolve(const std::string& path);  // Follows links. A path that does not exist comes back as it is.
 
 bool is_file(const std::string& path);

@@ -16,7 +16,7 @@ struct FrameObject;
 
 // What happens to a frame's result.
 enum class OnReturn : uint8_t {
-    Store,          // It goes to a register of the caller.
+    Store,  // It goes to a register of the caller.
     Discard,
     LeaveLoop,      // The eval loop returns it to C++.
     Continue,       // It goes to the Continuation that lies below the frame.

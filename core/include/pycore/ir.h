@@ -73,7 +73,7 @@
     X(CallMethod)         /* callee, self, a arguments -> x; value as for Call */                                \
     X(CallSpread)         /* callee, iterable, and a dict if a -> x */                                           \
     X(Intrinsic)          /* b operands -> x; a is the number of an intrinsic (intrinsics.h) */                  \
-    X(Overlay)            /* b operands -> x; a is the number of an opcode that a plugin added (overlay.h) */ \
+    X(Overlay)            /* b operands -> x; a is the number of an opcode that a plugin added (overlay.h) */    \
     X(Jump)                                                                                                      \
     X(JumpIfFalse)      /* x -> */                                                                               \
     X(JumpIfTrue)       /* x -> */                                                                               \

@@ -18,7 +18,8 @@ PYCORE_INLINE bool defaults_complete(const NativeFunction& function, size_t coun
 }
 
 // For a call that defaults_complete() allows. `bound` has the first `count` values.
-PYCORE_INLINE Result<Owned> call_with_defaults(Thread& thread, const NativeFunction& function, Value* bound, size_t count) {
+PYCORE_INLINE Result<Owned> call_with_defaults(Thread& thread, const NativeFunction& function, Value* bound,
+                                               size_t count) {
     const MethodDef& def = *function.def;
 #pragma clang loop unroll(disable) vectorize(disable)
     for (; count < def.signature.count; ++count) {

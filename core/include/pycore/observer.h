@@ -19,7 +19,9 @@ public:
     virtual Result<void> on_call(Thread&, Frame&) { return {}; }
     virtual Result<void> on_line(Thread&, Frame&) { return {}; }
     // Once for each stored instruction, markers included. `form` is what it is specialised to, or null.
-    virtual Result<void> on_instruction(Thread&, Frame&, const Opcode& /*opcode*/, const Opcode* /*form*/) { return {}; }
+    virtual Result<void> on_instruction(Thread&, Frame&, const Opcode& /*opcode*/, const Opcode* /*form*/) {
+        return {};
+    }
     virtual Result<void> on_return(Thread&, Frame&, Value /*result*/) { return {}; }
     virtual Result<void> on_exception(Thread&, Frame&, Exception&) { return {}; }
     // The form of the instruction last reported did not apply.

@@ -82,6 +82,7 @@ using Stepper = Flow (*)(Machine&, Value& end);
 #define PYCORE_ENTRIES Both
 #endif
 enum class Entries : uint8_t { Both, HandlerOnly, StepOnly };
+constexpr Entries compiled_entries = Entries::PYCORE_ENTRIES;
 
 struct Opcode {
     Label name;
@@ -104,8 +105,6 @@ struct Fusion {
     Handler handler = nullptr;
     bool forwards = false;  // The second's first source must be the first's result, consumed.
 };
-
-
 
 namespace execution {
 
@@ -276,28 +275,32 @@ PYCORE_HANDLER ChainEnd fused_handler(Thread& thread, Frame* frame, std::byte* p
     return static_cast<ChainEnd>(passed.bits());
 }
 
-template <auto Body> PYCORE_INLINE Flow step(Machine& machine, Value& end) {
+template <auto Body>
+PYCORE_INLINE Flow step(Machine& machine, Value& end) {
     end = Value{};
     return ExecutorOf<Body>::run(Body, machine, end);
 }
 
-template <auto Body, Handler OnMiss> consteval Declared<Body> declare(Label name) {
+template <auto Body, Handler OnMiss>
+consteval Declared<Body> declare(Label name) {
     Declared<Body> declared{{.name = name, .layout = ExecutorOf<Body>::places.layout}};
-    if constexpr (Entries::PYCORE_ENTRIES != Entries::StepOnly)
+    if constexpr (compiled_entries != Entries::StepOnly)
         declared.handler = handler<Body, OnMiss>;
-    if constexpr (Entries::PYCORE_ENTRIES != Entries::HandlerOnly)
+    if constexpr (compiled_entries != Entries::HandlerOnly)
         declared.step = step<Body>;
     return declared;
 }
 
-template <auto First, auto Second, bool Forwards, Flow Between> consteval Fusion pair(Label first, Label second) {
-    if constexpr (Entries::PYCORE_ENTRIES == Entries::StepOnly)
+template <auto First, auto Second, bool Forwards, Flow Between>
+consteval Fusion pair(Label first, Label second) {
+    if constexpr (compiled_entries == Entries::StepOnly)
         return {first, second};
     else
         return {first, second, fused_handler<First, Second, Forwards, Between>, Forwards};
 }
 
-template <auto Body, auto Prepare> bool applies(const Machine& machine) {
+template <auto Body, auto Prepare>
+bool applies(const Machine& machine) {
     return ExecutorOf<Body>::accepts(machine) &&
            ExecutorOf<Prepare>::template prepare<ExecutorOf<Body>::has_result>(Prepare, machine);
 }

@@ -19,7 +19,9 @@ public:
     size_t storage_size() const { return capacity_ * sizeof(Owned); }
     Owned& operator[](Index position) const { return items_[(head_ + position) & (capacity_ - 1)]; }
 
-    Result<void> reserve(Thread& thread, Index total) { return total > capacity_ ? move_to(thread, total) : Result<void>{}; }
+    Result<void> reserve(Thread& thread, Index total) {
+        return total > capacity_ ? move_to(thread, total) : Result<void>{};
+    }
     PYCORE_INLINE Result<void> push_back(Thread& thread, Owned item) {
         TRY(reserve(thread, size_ + 1));
         new (&(*this)[size_++]) Owned{std::move(item)};

@@ -56,7 +56,7 @@ struct List : Object {
         return {};
     }
     Result<void> append_all(Thread& thread, Values items);  // They must not be this list's own.
-    void trim(Thread& thread);  // Gives back storage if most of it is unused.
+    void trim(Thread& thread);                              // Gives back storage if most of it is unused.
     Result<void> extend(Thread& thread, Value iterable);
     Result<void> insert(Thread& thread, Index position, Owned item);
     Owned remove_at(Index position);

@@ -26,7 +26,7 @@ struct Set : Object {
     Result<bool> contains(Thread& thread, Value key, Hash hash) const;
     Result<void> add(Thread& thread, Value key, Hash hash);
     Result<bool> discard(Thread& thread, Value key, Hash hash);
-    Owned pop();  // The set must not be empty.
+    Owned pop();                                // The set must not be empty.
     Result<void> drop_deleted(Thread& thread);  // Rebuilds the table if much of it is deleted entries.
     void swap_contents(Set& other);
     Result<void> update(Thread& thread, Value iterable);

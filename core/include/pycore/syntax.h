@@ -40,7 +40,7 @@ struct Source {
     std::string_view line(int number) const;  // With its newline. Empty if there is no such line.
     // Raises a SyntaxError, or a subclass, that quotes the line and counts columns in characters.
     Raised raise(Thread& thread, Span span, std::string_view message, Exc kind = Exc::SyntaxError,
- bool quotes_newline = true) const;
+                 bool quotes_newline = true) const;
 
     std::string text;
     Ref<Str> filename;

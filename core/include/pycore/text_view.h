@@ -36,7 +36,7 @@ struct TextView {
 
     // No code point here exceeds it: 0x7f, 0xff, 0xffff or 0x10ffff.
     CodePoint ceiling() const { return is_ascii ? 0x7f : width == 1 ? 0xff : width == 2 ? 0xffff : 0x10ffff; }
-    CodePoint lowest_ceiling() const;  // Reads the text to find it.
+    CodePoint lowest_ceiling() const;                  // Reads the text to find it.
     bool has_at(Index position, TextView part) const;  // The part must fit there.
 
     const uint8_t* data = nullptr;

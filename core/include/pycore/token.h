@@ -62,11 +62,11 @@ struct Token {
 struct TokenList {
     enum class Fault : uint8_t {
         None,
-        Malformed,     // Outranks a syntax error that comes before it.
-        Misplaced,     // Does not: bad indentation or line continuation, or any fault inside an f-string.
-        OpenBracket,   // The text ended inside brackets. The Error token has the innermost one's span.
-        EndOfText,     // It ended after a backslash.
-        OpenString,    // It ended inside a string that more text could close. Otherwise like Malformed.
+        Malformed,    // Outranks a syntax error that comes before it.
+        Misplaced,    // Does not: bad indentation or line continuation, or any fault inside an f-string.
+        OpenBracket,  // The text ended inside brackets. The Error token has the innermost one's span.
+        EndOfText,    // It ended after a backslash.
+        OpenString,   // It ended inside a string that more text could close. Otherwise like Malformed.
     };
 
     std::vector<Token> tokens;

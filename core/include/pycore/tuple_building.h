@@ -11,7 +11,8 @@ Result<Tuple*> allocate_tuple_slowly(Thread& thread, Index length);
 PYCORE_INLINE Result<Tuple*> allocate_tuple(Thread& thread, Index length) {
     if (length > Index{Heap::largest_block / sizeof(Owned)}) [[unlikely]]
         return allocate_tuple_slowly(thread, length);
-    auto* tuple = static_cast<Tuple*>(thread.heap.try_allocate(Heap::size_class(sizeof(Tuple) + length * sizeof(Owned), true)));
+    auto* tuple =
+        static_cast<Tuple*>(thread.heap.try_allocate(Heap::size_class(sizeof(Tuple) + length * sizeof(Owned), true)));
     if (!tuple) [[unlikely]]
         return allocate_tuple_slowly(thread, length);
     static_cast<ObjectHeader&>(*tuple) = thread.builtins.shapes[static_cast<size_t>(Kind::Tuple)]->new_header;

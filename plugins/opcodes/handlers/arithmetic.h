@@ -96,8 +96,7 @@ inline constexpr auto int_form =
 
 template <BinaryOp Op, class Left = SmallFloat, class Right = SmallFloat>
 inline constexpr auto float_form = form<on_floats<Op, Left, Right>>(
-    {operator_labels[static_cast<size_t>(Op)],
-     std::is_base_of_v<Number, Right> ? "_NUMBERS" : "_FLOATS",
+    {operator_labels[static_cast<size_t>(Op)], std::is_base_of_v<Number, Right> ? "_NUMBERS" : "_FLOATS",
      constant_suffix<Left, Right>});
 
 }  // namespace pycore::handlers
