@@ -18,8 +18,8 @@ Result<Subject> Subject::of(Thread& thread, Value object) {
             thread.take_exception();
             return thread.raise(Exc::TypeError, "expected string or bytes-like object, got '{}'", TypeName{object});
         }
-        subject.buffer_ = std::move(buffer.value());
-        subject.text = subject.buffer_.view();
+        subject.buffer_ = std::make_unique<Buffer>(std::move(buffer.value()));
+        subject.text = subject.buffer_->view();
     }
     return subject;
 }

@@ -1,6 +1,8 @@
 // The objects of the `_sre` module.
 #pragma once
 
+#include <memory>
+
 #include "matcher.h"
 #include "pycore/api.h"
 
@@ -18,7 +20,7 @@ public:
     TextView text;
 
 private:
-    Buffer buffer_;
+    std::unique_ptr<Buffer> buffer_;
 };
 
 struct Pattern : Object {

@@ -88,15 +88,15 @@ TEST_F(TheCommand, NamesAMissingDependency) {
 }
 
 TEST_F(TheCommand, HoldsNoPipelineInItsCore) {
-    for (auto [kind, name] : {std::pair<std::string, std::string>{"tokenizer", "python3"},
-                              {"parser", "descent"},
-                              {"compiler", "standard"},
-                              {"pass", "fold"},
-                              {"opcodes", "register"},
-                              {"module", "builtins"},
-                              {"module", "sys"},
-                              {"module", "site"},
-                              {"module", "_io"}}) {
+    for (const auto& [kind, name] : {std::pair<std::string, std::string>{"tokenizer", "python3"},
+                                     {"parser", "descent"},
+                                     {"compiler", "standard"},
+                                     {"pass", "fold"},
+                                     {"opcodes", "register"},
+                                     {"module", "builtins"},
+                                     {"module", "sys"},
+                                     {"module", "site"},
+                                     {"module", "_io"}}) {
         take_away(kind + "-" + name);
         expect_one_line({}, {kind + " plugin '" + name + "' was not found"});
     }

@@ -55,7 +55,7 @@ struct SharedAttrCache {
     };
 
     template <auto Plan>
-    PYCORE_INLINE const Entry& find(Thread& thread, Value object, Str& name) {
+    PYCORE_INLINE Entry& find(Thread& thread, Value object, Str& name) {
         uint64_t version = object.object().shape->version;
         Entry* entry = &entries[(version * 31 + (reinterpret_cast<uintptr_t>(&name) >> 4)) % size];
         if (entry->cache.version != version || entry->name.get() != &name) [[unlikely]]

@@ -77,18 +77,24 @@ template <class Table>
 bool plans_shared(Thread& thread, Value object, Name name, AttrCache& cache) {
     Access access = (std::is_same_v<Table, SharedReads> ? plan_read : plan_write)(thread, object, name, cache);
     cache.shared = &thread.state<Table>();
-    return access == Access::Field || access == Access::NewField || access == Access::Method ||
-           access == Access::ClassValue;
+    return access != Access::Uncached;
 }
 
 PYCORE_INLINE Step load_shared(Thread& thread, Value object, Name name, AttrCache& cache) {
     if (!object.is_object()) [[unlikely]]
         return Step::miss();
-    const SharedAttrCache::Entry& entry = cache.shared->find<plan_read>(thread, object, name);
+    SharedAttrCache::Entry& entry = cache.shared->find<plan_read>(thread, object, name);
     if (entry.access == Access::Field) [[likely]]
         return read_field(object, entry.cache);
-    return entry.access == Access::ClassValue ? plain_value(*entry.cache.global)
-                                              : load_attr(thread, object, name, cache);
+    if (entry.access == Access::ClassValue)
+        return load_class_value(object, name, entry.cache);
+    if (entry.access == Access::Property)
+        return load_property(thread, object, name, entry.cache);
+    if (entry.access == Access::Descriptor || entry.access == Access::Method)
+        return load_descriptor(thread, object, name, entry.cache);
+    if (entry.access == Access::InDict)
+        return load_from_dict(object, name, entry.cache);
+    return load_attr(thread, object, name, cache);
 }
 
 // With no self, the first output is empty and the callee is the second, so a call's arguments follow it either way.
@@ -126,9 +132,11 @@ PYCORE_INLINE Effect load_class_method(Movable type, Name, Out callee, Out self,
 PYCORE_INLINE Effect load_shared_method(Thread& thread, Movable object, Name name, Out callee, Out self,
                                         AttrCache& cache) {
     if (object.is_object()) [[likely]] {
-        const SharedAttrCache::Entry& entry = cache.shared->find<plan_read>(thread, object, name);
+        SharedAttrCache::Entry& entry = cache.shared->find<plan_read>(thread, object, name);
         if (entry.access == Access::Method) [[likely]]
             return give_method(callee, self, entry.cache.value().object(), object.take());
+        if (entry.access == Access::MethodPastDict)
+            return load_method_past_dict(object, name, callee, self, entry.cache);
     }
     return load_method(thread, object, name, callee, self, cache);
 }
@@ -138,7 +146,7 @@ Step load_super_attr(Thread& thread, Value super, Value type, Value self, Name n
 }
 
 struct SuperCache : InlineCache {
-    uint64_t version;  // Of self's shape. That keeps its bases, and so the other two, alive.
+    uint64_t version;  // Of self's type. That keeps its bases, and so the other two, alive.
     const Type* after;
     const Object* method;
 };
@@ -150,14 +158,14 @@ bool plans_super(Thread& thread, Value super, Value type, Value self, Name name,
     Value method = lookup_after(type_of(thread, self), type.as<Type>(), name);
     if (!method.is<Function>() && !method.has_kind(Kind::NativeMethod) && !method.has_kind(Kind::SlotWrapper))
         return false;
-    cache = {{}, version_of(thread, *self.object().shape), &type.as<Type>(), &method.object()};
+    cache = {{}, version_of(thread, type_of(thread, self)), &type.as<Type>(), &method.object()};
     return true;
 }
 
 PYCORE_INLINE Effect load_cached_super_method(Thread& thread, Movable super, Movable type, Movable receiver, Name,
                                               Immediate, Out callee, Out self, SuperCache& cache) {
-    if (!receiver.is_object() || receiver.object().shape->version != cache.version || type != Value{*cache.after} ||
-        super != Value{thread.type(Kind::Super)}) [[unlikely]]
+    if (!receiver.is_object() || receiver.object().shape->type->version != cache.version ||
+        type != Value{*cache.after} || super != Value{thread.type(Kind::Super)}) [[unlikely]]
         return Effect::miss();
     super.take();
     type.take();
@@ -185,7 +193,9 @@ PYCORE_INLINE Effect store_in_dict(Thread&, Movable value, Value object, Name na
 PYCORE_INLINE Effect store_shared(Thread& thread, Movable value, Value object, Name name, AttrCache& cache) {
     if (!object.is_object()) [[unlikely]]
         return Effect::miss();
-    const SharedAttrCache::Entry& entry = cache.shared->find<plan_write>(thread, object, name);
+    SharedAttrCache::Entry& entry = cache.shared->find<plan_write>(thread, object, name);
+    if (entry.access == Access::InDict)
+        return store_in_dict(thread, value, object, name, entry.cache);
     if (entry.access == Access::NewField)
         object.object().shape = entry.cache.next_shape;
     else if (entry.access != Access::Field)
