@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': 'mmap', 'sources': files('mmap.cpp')}
