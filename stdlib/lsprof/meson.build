@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': '_lsprof', 'sources': files('lsprof.cpp')}
