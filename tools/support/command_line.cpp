@@ -59,7 +59,7 @@ Option seconds_option(std::string name, std::string help, double& target) {
 
 void add_variant_options(std::vector<Option>& options, Command& target) {
     for (std::string name : {"tokenizer", "parser", "opcodes", "passes", "dialect", "jit", "plugin", "module", "set",
-                             "variant", "grammar"})
+                             "variant", "grammar", "compiler", "plugin-folder"})
         options.push_back(always_valid(name, "VALUE", "as for pycore run", [&target, name](const std::string& value) {
             target.insert(target.end(), {"--" + name, with_absolute_path(value)});
         }));
