@@ -14,9 +14,7 @@ configure() {
     else
         say "no CPython 3.13 here, so Meson will download its Lib"
     fi
-    # Binutils' ar cannot always index the bitcode that link-time optimisation leaves in objects.
-    CC="ccache clang-19" CXX="ccache clang++-19" CC_LD=lld-19 CXX_LD=lld-19 AR=llvm-ar-19 \
-        meson setup "$folder" "$root" --werror "${options[@]}"
+    meson setup "$folder" "$root" --native-file "$root/tools/dev.d/clang.ini" --werror "${options[@]}"
 }
 
 # What the training programs load. Other plugins are optimised without a profile.
