@@ -1,6 +1,7 @@
 // Chooses the form that an instruction runs as, and fuses it with its neighbours.
 #include <algorithm>
 
+#include "pycore/next_store.h"
 #include "vm/linked_code.h"
 
 namespace pycore {
@@ -94,6 +95,14 @@ private:
 [[gnu::noinline]] void improve(Thread& thread, Frame& frame, std::byte* pc) { Specializer{thread, frame}.improve(pc); }
 
 }  // namespace
+
+Owned* next_store(Thread& thread, Resumption next) {
+    Machine machine{thread, thread.frame, next.pc};
+    const Opcode& opcode = OpcodeTable::of(thread).opcode_of(machine.header().opcode);
+    bool moves_result = (opcode.traits & Copies) && machine.header().consumed &&
+                        machine.operand<uint16_t>(opcode.layout.offsets[1]) == next.receiver;
+    return moves_result ? &machine.register_at(opcode.layout.offsets[0]) : nullptr;
+}
 
 uint16_t count_miss(Thread& thread, Frame& frame, std::byte* pc) {
     auto& header = *reinterpret_cast<InstructionHeader*>(pc);

@@ -1,15 +1,12 @@
 // Unary and binary operators.
 #include "arithmetic.h"
 
+#include "pycore/next_store.h"
+
 namespace pycore::handlers {
 namespace {
 
 using enum BinaryOp;
-
-template <class Left, class Right>
-Step binary_op(Thread& thread, Left left, Right right, Operator which) {
-    return resolve_binary(thread, which.op, which.is_in_place, left, right);
-}
 
 template <class Left, class Right>
 bool are_ints(Left left, Right right, Operator which) {
@@ -28,18 +25,38 @@ bool are_strs(Value left, Right right) {
     return left.is_exact<Str>() && right.template is_exact<Str>();
 }
 
-// `text += more` grows the string in place when nothing else can see it.
-template <class Right>
-PYCORE_INLINE Step add_strs(Thread& thread, Accumulator left, Right right, Only<Add>) {
-    if (!are_strs(left.place, right)) [[unlikely]]
-        return Step::miss();
-    if (!left.is_disposable || left.place == right)
-        return concat(thread, left.place.as<Str>(), right.template as<Str>());
+// `text += more` grows the string in place when nothing else can see it, which keeps a loop of them linear.
+Step append_str(Thread& thread, Resumption next, Accumulator left, Str& right) {
+    if (!left.is_disposable || left.place == Value{right})
+        return concat(thread, left.place.as<Str>(), right);
+    // In stack code the only other reference is the local that is about to be overwritten.
+    Owned* local = left.place.object().refcount == 2 ? next_store(thread, next) : nullptr;
+    bool releases_local = local && local != &left.place && *local == left.place;
+    if (releases_local)
+        *local = Owned{};
     Ref<Str> text = std::move(left.place).cast<Str>();
-    if (append(thread, text, right.template as<Str>()).ok())
+    if (append(thread, text, right).ok())
         return text;
+    if (releases_local)
+        *local = text;
     left.place = std::move(text);
     return Raised{};
+}
+
+template <class Right>
+PYCORE_INLINE Step add_strs(Thread& thread, Resumption next, Accumulator left, Right right, Only<Add>) {
+    return are_strs(left.place, right) ? append_str(thread, next, left, right.template as<Str>()) : Step::miss();
+}
+
+template <class Right>
+Step binary_op(Thread& thread, Resumption next, Accumulator left, Right right, Operator which) {
+    if (which.op == Add && are_strs(left.place, right))
+        return append_str(thread, next, left, right.template as<Str>());
+    return resolve_binary(thread, which.op, which.is_in_place, left.place, right);
+}
+
+Step constant_binary_op(Thread& thread, Constant left, Value right, Operator which) {
+    return resolve_binary(thread, which.op, which.is_in_place, left, right);
 }
 
 // Counting: `total += a < b`.
@@ -60,11 +77,9 @@ PYCORE_INLINE Step unary_op(Thread& thread, Value operand, Immediate which) {
 
 constexpr Opcode arithmetic_opcodes[] = {
     opcode<unary_op>("UNARY", "operand, operator", "Applies -, + or ~."),
-    opcode<binary_op<Value, Value>>("BINARY", "left, right, operator", "Applies a binary or augmented operator."),
-    opcode<binary_op<Value, Constant>>("BINARY_CONST", "left, constant, operator",
-                                       "BINARY with a constant on the right."),
-    opcode<binary_op<Constant, Value>>("CONST_BINARY", "constant, right, operator",
-                                       "BINARY with a constant on the left."),
+    opcode<binary_op<Value>>("BINARY", "left, right, operator", "Applies a binary or augmented operator."),
+    opcode<binary_op<Constant>>("BINARY_CONST", "left, constant, operator", "BINARY with a constant on the right."),
+    opcode<constant_binary_op>("CONST_BINARY", "constant, right, operator", "BINARY with a constant on the left."),
 };
 
 #define INT_FORMS(...)                                                                                        \

@@ -157,10 +157,13 @@ private:
         std::string found = stuck.length == 0 || stuck.kind == TokenKind::Newline || stuck.kind == TokenKind::String
                                 ? name_of(stuck.kind)
                                 : "'" + std::string{context_.text_of(stuck)} + "'";
-        std::string message = "invalid syntax: unexpected " + found;
-        if (innermost != frames_.rend())
-            message += " in " + innermost->rule->name;
-        message += expectation();
+        std::string message = "invalid syntax";
+        if (grammar_.is_modified) {
+            message += ": unexpected " + found;
+            if (innermost != frames_.rend())
+                message += " in " + innermost->rule->name;
+            message += expectation();
+        }
         // Where no statement could start and no block could end, the fault is not one of indentation.
         if ((stuck.kind == TokenKind::Indent || stuck.kind == TokenKind::Dedent) &&
             !frame_that_takes(terminal_of(TokenKind::At)) && !frame_that_takes(terminal_of(TokenKind::Dedent)))

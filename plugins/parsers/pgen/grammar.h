@@ -93,6 +93,7 @@ struct Grammar {
     std::map<std::string, uint32_t, std::less<>> rule_numbers;
     std::map<std::string, Keyword, std::less<>> keywords;
     std::map<std::string, Terminal, std::less<>> operators;  // Those that Python does not have.
+    bool is_modified = false;  // Its errors then name the rule, which helps whoever is changing it.
 };
 
 }  // namespace pycore::pgen

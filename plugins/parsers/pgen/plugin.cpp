@@ -50,6 +50,7 @@ Result<const Tables*> tables_of(Thread& thread) {
         TRY(grammar.read(thread, text));
         tables.is_modified = true;
     }
+    grammar.is_modified = tables.is_modified;
     TRY(grammar.generate(thread));
 
     for (const auto& [spelling, terminal] : tables.grammar.emplace(std::move(grammar)).operators)
