@@ -48,6 +48,9 @@ int base_of_prefix(std::string_view text) {
 
 // Zero if the digits are malformed.
 size_t count_digits(std::string_view digits, int base) {
+    // Plain decimal text that is over the limit must be refused quickly.
+    if (base == 10 && std::ranges::all_of(digits, [](char digit) { return digit >= '0' && digit <= '9'; }))
+        return digits.size();
     size_t count = 0;
     bool after_digit = false;
     for (char character : digits) {

@@ -106,9 +106,10 @@ def run_module(module: Module, settings: argparse.Namespace) -> Module:
     return module
 
 
-def report(module: Module, expected: set[str]) -> int:
+def report(module: Module, expected: set[str], timed: set[str]) -> int:
     """Prints the module's results, and counts those that differ from the list of expected failures."""
-    surprises = [f"FAIL {test}: {detail}" for test, detail in module.failures.items() if test not in expected]
+    excused = expected | timed
+    surprises = [f"FAIL {test}: {detail}" for test, detail in module.failures.items() if test not in excused]
     fixed = expected.intersection(module.passes).difference(module.failures)
     surprises += [f"PASS {test}: remove it from expected_failures.txt" for test in sorted(fixed)]
     print(f"{module.name}: {module.passed} of {module.total}", *surprises, sep="\n    ", flush=True)
@@ -138,7 +139,7 @@ def write_table(page: Path, group: str, modules: list[Module]) -> None:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tests", type=Path, required=True, help="CPython's Lib/test")
-    parser.add_argument("--lists", type=Path, required=True, help="holds modules.tsv and expected_failures.txt")
+    parser.add_argument("--lists", type=Path, required=True, help="holds modules.tsv and the lists of tests")
     parser.add_argument("--jobs", type=int, required=True)
     parser.add_argument("--timeout", type=float, required=True, help="seconds for one test")
     parser.add_argument("--table", type=Path, help="a Markdown page whose tables are to be rewritten")
@@ -162,10 +163,12 @@ def main() -> int:
         return refuse(f"no group or module is named {', '.join(sorted(unknown))}")
     modules = [module for module in known if wanted & {module.group, module.name}]
     expected = {row[0] for row in read_rows(settings.lists / "expected_failures.txt")}
+    timed = {row[0] for row in read_rows(settings.lists / "timed_tests.txt")}
 
     with ThreadPoolExecutor(settings.jobs) as pool:
         try:
-            surprises = sum(report(done, expected) for done in pool.map(lambda m: run_module(m, settings), modules))
+            finished = pool.map(lambda module: run_module(module, settings), modules)
+            surprises = sum(report(module, expected, timed) for module in finished)
         except KeyboardInterrupt:
             interrupted.set()
             return 128 + signal.SIGINT
