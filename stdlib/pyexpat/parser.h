@@ -10,13 +10,30 @@
 namespace pycore::expat {
 
 // Each has an attribute NAMEHandler, but for DefaultHandlerExpand.
-#define PYCORE_EXPAT_EVENTS(X)                                                                                 \
-    X(StartElement)                                                                                            \
-    X(EndElement)                                                                                              \
-    X(ProcessingInstruction) X(CharacterData) X(UnparsedEntityDecl) X(NotationDecl) X(StartNamespaceDecl)      \
-        X(EndNamespaceDecl) X(Comment) X(StartCdataSection) X(EndCdataSection) X(Default) X(NotStandalone)     \
-            X(ExternalEntityRef) X(StartDoctypeDecl) X(EndDoctypeDecl) X(EntityDecl) X(XmlDecl) X(ElementDecl) \
-                X(AttlistDecl) X(SkippedEntity)
+// clang-format off
+#define PYCORE_EXPAT_EVENTS(X) \
+    X(StartElement) \
+    X(EndElement) \
+    X(ProcessingInstruction) \
+    X(CharacterData) \
+    X(UnparsedEntityDecl) \
+    X(NotationDecl) \
+    X(StartNamespaceDecl) \
+    X(EndNamespaceDecl) \
+    X(Comment) \
+    X(StartCdataSection) \
+    X(EndCdataSection) \
+    X(Default) \
+    X(NotStandalone) \
+    X(ExternalEntityRef) \
+    X(StartDoctypeDecl) \
+    X(EndDoctypeDecl) \
+    X(EntityDecl) \
+    X(XmlDecl) \
+    X(ElementDecl) \
+    X(AttlistDecl) \
+    X(SkippedEntity)
+// clang-format on
 
 enum class Event : uint8_t {
 #define PYCORE_ENUMERATOR(name) name,
