@@ -1,5 +1,6 @@
 // Gives the core's types their Python 3 behaviour, and supplies the builtins module.
 #include "families.h"
+#include "formatting/formatting.h"
 
 namespace pycore::builtins {
 namespace {
@@ -18,6 +19,8 @@ Result<void> install(Registry& registry) {
     for (auto install_family : {install_object_types, install_text_types, install_number_types, install_container_types,
                                 install_exception_types, install_execution_types, install_generic_types})
         TRY(install_family(registry.thread));
+    static constexpr Formatters formatters{percent_by_rules, braces_by_rules};
+    registry.offer(Formatters::interface, &formatters);
     return registry.add(builtins_module);
 }
 

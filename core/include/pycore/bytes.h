@@ -8,6 +8,9 @@ namespace pycore {
 // The bytes follow, then a zero.
 struct Bytes : Object {
     static constexpr Kind builtin = Kind::Bytes;
+    static bool matches(const Object& object) {
+        return object.kind == Kind::Bytes || (object.kind == Kind::Str && object.shape->type->has(HoldsBytes));
+    }
 
     static Result<Ref<Bytes>> from(Thread& thread, std::string_view bytes);
     static Result<Ref<Bytes>> uninitialized(Thread& thread, Index length);

@@ -89,6 +89,10 @@ enum TypeFlag : uint32_t {
     BindsLikeFunction = 1 << 8,  // obj.f(x) may be called as f(obj, x).
     IsMapping = 1 << 9,          // Its get_item is not a sequence's, so it gives no iterator.
     IsMutable = 1 << 10,
+    HoldsBytes = 1 << 20,  // It has the Str layout, and its instances are also Bytes: see semantics.h.
+    // A class of an object model that the dialect defines. Its slots find special methods in their own way, and it
+    // gives neither a layout nor a metaclass to an ordinary class that derives from it.
+    HasOwnModel = 1 << 21,
 };
 
 // Describes a native type. Its constructor is a method named __new__ (and __init__); with neither it cannot be called,

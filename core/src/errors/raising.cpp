@@ -6,6 +6,7 @@
 #include "pycore/exception_layouts.h"
 #include "pycore/module.h"
 #include "pycore/reporting.h"
+#include "pycore/semantics.h"
 #include "pycore/sequence.h"
 #include "pycore/threading.h"
 
@@ -50,9 +51,12 @@ Result<Ref<Exception>> make_exception(Thread& thread, Type& type, Values argumen
 Raised Thread::raise_message(Type& type, std::string_view format, MessageParts parts) {
     // A part may be borrowed from the exception that this one replaces.
     Ref<Exception> replaced = take_exception();
-    Ref<Str> message = TRY(format_message(*this, format, parts));
+    Type* chosen = &type;
+    auto word_error = state<Semantics>().word_error;
+    Ref<Str> message =
+        TRY(word_error ? word_error(*this, chosen, format, parts) : format_message(*this, format, parts));
     Value argument = message;
-    return raise_new(*this, type, {&argument, 1});
+    return raise_new(*this, *chosen, {&argument, 1});
 }
 
 Raised Thread::raise(Exc kind) { return raise_new(*this, type(kind), {}); }
@@ -60,7 +64,8 @@ Raised Thread::raise(Exc kind) { return raise_new(*this, type(kind), {}); }
 Raised Thread::raise_with(Exc kind, Value argument) { return raise_new(*this, type(kind), {&argument, 1}); }
 
 Raised Thread::raise_exception(Ref<Exception> raised) {
-    if (Value context = handled_exception(); context.is<Exception>() && context != raised) {
+    if (Value context = handled_exception();
+        context.is<Exception>() && context != raised && state<Semantics>().chains_exceptions) {
         if (raised->refcount > 1)
             remove_from_chain(context.as<Exception>(), *raised);
         raised->context = context.as<Exception>();
@@ -130,6 +135,8 @@ Raised raise_os_error(Thread& thread, int error_number, Value filename, Value se
     if (error_number == EINTR)
         TRY(check_signals(thread));
     Ref<Str> description = Str::from(thread, error_number ? std::strerror(error_number) : "Error");
+    if (second_filename && !thread.type(Exc::OSError).lookup(thread, thread.name<"filename2">()))
+        filename = {};
     const Value arguments[] = {Value::small_int(error_number), description, filename, None, second_filename};
     return raise_new(thread, thread.type(Exc::OSError), {arguments, !filename ? 2u : !second_filename ? 3u : 5u});
 }

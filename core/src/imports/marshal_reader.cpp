@@ -6,6 +6,7 @@
 #include "pycore/interpreter.h"
 #include "pycore/marshal.h"
 #include "pycore/number.h"
+#include "pycore/semantics.h"
 #include "pycore/set.h"
 #include "runtime/fingerprint.h"
 
@@ -104,7 +105,9 @@ private:
         if (tag == Tag::ShortAscii || tag == Tag::Ascii)
             return Str::from_latin1(thread_, bytes);
         Ref<Str> text = TRY(decode_utf8(thread_, bytes, "surrogatepass"));
-        return tag == Tag::InternedStr ? intern(thread_, *text) : text;
+        if (tag == Tag::InternedStr)
+            return intern(thread_, *text);
+        return as_wide_str(thread_, std::move(text));
     }
 
     // A tuple cannot be named until it is whole, so no program ever sees one with empty items.
@@ -154,7 +157,7 @@ private:
         };
         auto read_object = [&]<class T>(Ref<T>& field) -> Result<void> {
             Owned part = TRY(read("code"));
-            if (!part.is_exact<T>())
+            if (&type_of(thread_, part) != &thread_.type<T>())
                 return bad_data("a part of a code object has the wrong type");
             field = std::move(part).cast<T>();
             return {};
@@ -209,7 +212,7 @@ private:
         case Tag::Int64:
             return make_int(thread_, TRY(get<int64_t>()));
         case Tag::BigInt:
-            return read_big_int();
+            return as_wide_int(thread_, TRY(read_big_int()));
         case Tag::TextFloat:
         case Tag::Float:
             return make_float(thread_, TRY(get_float(tag == Tag::TextFloat)));

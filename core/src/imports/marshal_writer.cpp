@@ -6,6 +6,7 @@
 #include "pycore/interpreter.h"
 #include "pycore/marshal.h"
 #include "pycore/number.h"
+#include "pycore/semantics.h"
 #include "pycore/set.h"
 #include "runtime/fingerprint.h"
 
@@ -64,9 +65,15 @@ private:
     }
 
     Result<void> write_int(Value number) {
-        if (int64_t small = 0; int_fits(number, small) && small == static_cast<int32_t>(small)) {
-            TRY(put_tag(Tag::Int32));
-            return put(static_cast<int32_t>(small));
+        if (int64_t small = 0; is_exact_int(number) && int_fits(number, small)) {
+            if (small == static_cast<int32_t>(small)) {
+                TRY(put_tag(Tag::Int32));
+                return put(static_cast<int32_t>(small));
+            }
+            if (semantics(thread_).wide_int) {
+                TRY(put_tag(Tag::Int64));
+                return put(small);
+            }
         }
         size_t digits = (int_bit_length(number) + digit_bits - 1) / digit_bits;
         if (digits > INT32_MAX)
@@ -98,6 +105,8 @@ private:
 
     Result<void> write_str(const Str& text) {
         bool interned = version_ >= 3 && text.is_interned();
+        if (holds_bytes(text) && (version_ < 4 || !text.is_ascii()))
+            return put_sized(Tag::Bytes, text.bytes());
         if (version_ < 4 || !text.is_ascii())
             return put_sized(interned ? Tag::InternedStr : Tag::Str, text.utf8());
         if (text.length() < 256)
@@ -203,6 +212,10 @@ private:
         case Kind::Code:
             return write_code(value.as<Code>());
         default:
+            if (&type_of(thread_, value) == semantics(thread_).wide_int)
+                return write_int(value);
+            if (&type_of(thread_, value) == semantics(thread_).wide_str)
+                return put_sized(Tag::Str, value.as<Str>().utf8());
             if (!has_buffer(thread_, value))
                 return refuse();
             return put_sized(Tag::Bytes, TRY(Buffer::of(thread_, value)).view());

@@ -24,10 +24,16 @@ bool same_members(const Set& left, const Set& right) {
     return true;
 }
 
+// A dialect's wide ints and strings are constants too.
+Kind constant_kind(const Object& object) {
+    bool is_wide = (object.kind == Kind::Int || object.kind == Kind::Str) && !object.shape->type->has(IsClass);
+    return is_wide ? object.kind : object.exact_kind;
+}
+
 size_t hash_constant(Value constant) {
     if (!constant.is_object())
         return constant.bits();
-    switch (constant.object().exact_kind) {
+    switch (constant_kind(constant.object())) {
     case Kind::Str:
         return constant.as<Str>().hash();
     case Kind::Bytes:
@@ -61,9 +67,9 @@ size_t hash_constant(Value constant) {
 bool same_constant(Value left, Value right) {
     if (left == right)
         return true;
-    if (!left.is_object() || !right.has_exact_kind(left.object().exact_kind))
+    if (!left.is_object() || !right.is_object() || left.object().shape->type != right.object().shape->type)
         return false;
-    switch (left.object().exact_kind) {
+    switch (constant_kind(left.object())) {
     case Kind::Str:
         return left.as<Str>().equals(right.as<Str>());
     case Kind::Bytes:

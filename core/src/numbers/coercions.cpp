@@ -4,11 +4,14 @@
 #include "pycore/call.h"
 #include "pycore/convert.h"
 #include "pycore/exception.h"
+#include "pycore/semantics.h"
 
 namespace pycore {
 namespace {
 
 Result<void> warn_of_subclass(Thread& thread, std::string_view method, std::string_view expected, Value result) {
+    if (!semantics(thread).warns_of_number_subclasses)
+        return {};
     Ref<Str> message = TRY(format_str(thread,
                                       "{} returned non-{} (type {}).  The ability to return an instance of a strict "
                                       "subclass of {} is deprecated, and may be removed in a future version of Python.",

@@ -3,6 +3,7 @@
 
 #include "pycore/arithmetic.h"
 #include "pycore/bind.h"
+#include "pycore/semantics.h"
 #include "pycore/system_calls.h"
 
 namespace pycore {
@@ -33,6 +34,8 @@ Result<Owned> float_power(Thread& thread, double base, double exponent) {
         return make_float(thread, result);
     if (base == 0)
         return thread.raise(Exc::ZeroDivisionError, "0.0 cannot be raised to a negative power");
+    if (std::isnan(result) && !semantics(thread).has_complex_powers)
+        return thread.raise(Exc::ValueError, "negative number cannot be raised to a fractional power");
     if (std::isnan(result))
         return complex_binary(thread, BinaryOp::Power, {base, 0}, {exponent, 0});
     return raise_numbered(thread, thread.type(Exc::OverflowError), ERANGE, "Numerical result out of range");

@@ -1,4 +1,5 @@
 #include "numbers/int_builder.h"
+#include "pycore/semantics.h"
 
 #include <algorithm>
 
@@ -6,6 +7,11 @@ namespace pycore {
 namespace {
 
 Shape& int_shape(Thread& thread) { return *thread.builtins.shapes[static_cast<size_t>(Kind::Int)]; }
+
+Shape& wide_int_shape(Thread& thread) {
+    const Type* wide = thread.state<Semantics>().wide_int;
+    return wide ? *wide->instance_shape : int_shape(thread);
+}
 
 Result<Ref<Int>> allocate_int(Thread& thread, Shape& shape, size_t capacity) {
     if (capacity > INT32_MAX)
@@ -42,11 +48,12 @@ Owned int_from_magnitude(Thread& thread, DoubleLimb magnitude, bool negative) {
         return Owned::adopt(Value::small_int(static_cast<int64_t>(negative ? -low : low)));
 
     constexpr size_t size = sizeof(Int) + 2 * sizeof(Limb);
+    Shape& shape = high == 0 && low <= Limb{INT64_MAX} + negative ? int_shape(thread) : wide_int_shape(thread);
     auto* memory = static_cast<Object*>(thread.heap.try_allocate(Heap::size_class(size, false)));
     if (memory) [[likely]]
-        static_cast<ObjectHeader&>(*memory) = int_shape(thread).new_header;
+        static_cast<ObjectHeader&>(*memory) = shape.new_header;
     else  // A block this small comes from the heap's reserve if need be.
-        memory = allocate_variable(thread, int_shape(thread), size).take();
+        memory = allocate_variable(thread, shape, size).take();
     Ref<Int> number = construct_in<Int>(*memory);
     number->capacity = 2;
     number->limbs()[0] = low;
@@ -63,7 +70,7 @@ Owned make_wide_int(Thread& thread, __int128 number) {
 Result<Owned> int_from_limbs(Thread& thread, std::span<const uint64_t> limbs, bool negative) {
     size_t count = significant_count(limbs.data(), limbs.size());
     if (count > 2)
-        return box_limbs(thread, int_shape(thread), limbs.first(count), negative);
+        return box_limbs(thread, wide_int_shape(thread), limbs.first(count), negative);
     DoubleLimb high = count == 2 ? limbs[1] : 0;
     return int_from_magnitude(thread, high << limb_bits | (count ? limbs[0] : 0), negative);
 }
@@ -87,7 +94,7 @@ Result<void> check_scratch(Thread& thread, size_t limb_count) {
 }
 
 Result<Limb*> IntBuilder::reserve_large() {
-    large_ = TRY(allocate_int(thread_, int_shape(thread_), count_));
+    large_ = TRY(allocate_int(thread_, wide_int_shape(thread_), count_));
     return large_->limbs();
 }
 

@@ -120,11 +120,8 @@ Result<void> replace_instance_dict(Thread& thread, Object& object, Dict* dict) {
 }
 
 Result<Owned> bind_descriptor(Thread& thread, Value attribute, Value instance, Type& owner) {
-    if (attribute.is_exact<Function>()) {
-        if (!instance)
-            return attribute;
+    if (attribute.is_exact<Function>() && instance)
         return make<BoundMethod>(thread, attribute, instance);
-    }
     auto get = slots_of(thread, attribute).descriptor_get;
     if (!get)
         return attribute;
@@ -231,6 +228,8 @@ Result<void> set_attr(Thread& thread, Value object, std::string_view name, Value
 
 Result<Owned> find_special(Thread& thread, Value object, Str& name) {
     Type& type = type_of(thread, object);
+    if (type.has(HasOwnModel)) [[unlikely]]
+        return find_attr(thread, object, name);
     Value attribute = type.lookup(thread, name);
     return attribute ? bind_descriptor(thread, attribute, object, type) : Owned{};
 }

@@ -53,20 +53,23 @@ Result<void> read_slot(Thread& thread, const Str& class_name, const Type& base, 
 }
 
 // As in CPython, these take neither __slots__ nor weak references.
-bool has_items(const Type& type) {
+bool has_items(Thread& thread, const Type& type) {
     Kind kind = type.instance_kind;
-    return kind == Kind::Int || kind == Kind::Tuple || kind == Kind::Bytes || kind == Kind::Type;
+    if (const Type* wide = semantics(thread).wide_int; wide && kind == Kind::Int)
+        return type.is_subtype_of(*wide);
+    return kind == Kind::Int || kind == Kind::Tuple || kind == Kind::Bytes || kind == Kind::Type ||
+           type.has(HoldsBytes);
 }
 
 Result<Additions> read_slots(Thread& thread, const Str& name, const Type& base, const Tuple& bases, const Dict& body) {
-    bool may_add_weak_references = !base.has(WeaklyReferenceable) && !has_items(base);
+    bool may_add_weak_references = !base.has(WeaklyReferenceable) && !has_items(thread, base);
     Owned declared = body.get_name(thread.name<"__slots__">());
     if (!declared)
         return Additions{{}, !base.has(HasDict), may_add_weak_references};
 
     Ref<Tuple> entries =
         declared.is<Str>() ? Tuple::of(thread, {declared}) : TRY(Tuple::from_iterable(thread, declared));
-    if (entries->length() != 0 && has_items(base))
+    if (entries->length() != 0 && has_items(thread, base))
         return thread.raise(Exc::TypeError, "nonempty __slots__ not supported for subtype of '{}'", base);
     if (entries->length() + member_count(base) > most_members)
         return thread.raise(Exc::OverflowError, "too many __slots__");
@@ -76,7 +79,7 @@ Result<Additions> read_slots(Thread& thread, const Str& name, const Type& base, 
     for (const Ref<Str>& member : additions.members) {
         bool is_consumed =
             member->equals("__qualname__") || member->equals("__classcell__") || member->equals("__classdictcell__");
-        if (!is_consumed && body.get_name(*member))
+        if (!is_consumed && body.get_name(*member) && semantics(thread).has_class_hooks)
             return thread.raise(Exc::ValueError, "{} in __slots__ conflicts with class variable", Repr{member});
     }
     std::ranges::sort(additions.members,
@@ -119,6 +122,7 @@ size_t expected_attribute_count(Thread& thread, const Type& type) {
             continue;
         Value assigned = ancestor.dict->get_name(thread.name<"__static_attributes__">());
         Value annotations = ancestor.dict->get_name(thread.name<"__annotations__">());
+        std::ranges::for_each(ancestor.details->expected_names, note);
         if (assigned.is<Tuple>())
             std::ranges::for_each(assigned.as<Tuple>(), note);
         if (annotations.is<Dict>() && !ancestor.dict->get_name(thread.name<"__init__">())) {
@@ -156,6 +160,9 @@ Result<void> complete_namespace(Thread& thread, Type& type) {
         if (Value module = thread.frame->globals().get_name(thread.name<"__name__">()))
             TRY(body.set(thread, key, module));
     }
+    TRY(wrap_function<StaticMethod>(thread, body, thread.name<"__new__">()));
+    if (!semantics(thread).has_class_hooks)
+        return {};
     if (Owned qualified = TRY(body.pop(thread, thread.name<"__qualname__">()))) {
         if (!qualified.is<Str>())
             return thread.raise(Exc::TypeError, "type __qualname__ must be a str, not {}", TypeName{qualified});
@@ -163,7 +170,6 @@ Result<void> complete_namespace(Thread& thread, Type& type) {
     }
     if (Value doc = body.get_name(thread.name<"__doc__">()); doc.is<Str>() && !doc.as<Str>().is_ascii())
         TRY(to_utf8(thread, doc.as<Str>()));
-    TRY(wrap_function<StaticMethod>(thread, body, thread.name<"__new__">()));
     TRY(wrap_function<ClassMethod>(thread, body, thread.name<"__init_subclass__">()));
     TRY(wrap_function<ClassMethod>(thread, body, thread.name<"__class_getitem__">()));
     TRY(fill_cell(thread, body, thread.name<"__classcell__">(), type));
@@ -172,7 +178,7 @@ Result<void> complete_namespace(Thread& thread, Type& type) {
 
 Result<void> add_defaults(Thread& thread, Type& type) {
     TRY(type.dict->set_default(thread, thread.name<"__doc__">(), None));
-    if (type.dict->get_name(thread.name<"__eq__">()))
+    if (type.dict->get_name(thread.name<"__eq__">()) && semantics(thread).equality_removes_hash)
         TRY(type.dict->set_default(thread, thread.name<"__hash__">(), None));
     return {};
 }
@@ -266,9 +272,35 @@ Result<Owned> create_class(Thread& thread, Type& metatype, Str& name, Tuple& bas
     }
     Ref<Tuple> real_bases = bases.length() == 0 ? Tuple::of(thread, {thread.type(Kind::Object)}) : Ref<Tuple>{bases};
     Ref<Type> type = TRY(build_class(thread, *winner, name, *real_bases, body));
-    TRY(call_set_names(thread, *type));
-    TRY(call_init_subclass(thread, *type, keywords));
+    if (semantics(thread).has_class_hooks) {
+        TRY(call_set_names(thread, *type));
+        TRY(call_init_subclass(thread, *type, keywords));
+    }
     return type;
+}
+
+Result<Ref<Type>> create_own_class(Thread& thread, Type& metatype, Type& root, Str& name, Tuple& bases, Dict& body) {
+    Ref<Dict> dict = TRY(body.copy(thread));
+    Ref<Type> type = allocate_type(thread, metatype, root);
+    type->display_name = root.display_name;
+    type->name = type->qualified_name = name;
+    type->bases = bases;
+    type->dict = std::move(dict);
+    type->flags = IsClass | HasOwnModel | Subclassable | HasDict | WeaklyReferenceable;
+    type->instance_shape = &root_shape(*type, default_attribute_capacity);
+    TRY(compute_mro(thread, *type));
+    register_with_bases(*type);
+    derive_slots(thread, *type);
+    settle_instance_shape(*type, expected_attribute_count(thread, *type));
+    return type;
+}
+
+void expect_attribute_names(Thread& thread, Type& type, const Tuple& names) {
+    for (Value name : names) {
+        if (name.is<Str>())
+            type.details->expected_names.emplace_back(name.as<Str>());
+    }
+    settle_instance_shape(type, expected_attribute_count(thread, type));
 }
 
 }  // namespace pycore

@@ -87,7 +87,7 @@ bool has_same_fields(const Type& left, const Type& right) {
 
 Result<void> check_compatible(Thread& thread, const Type& from, const Type& to, const char* attribute) {
     auto is_traced = [](const Type& type) { return type.instance_shape->size_class >= Heap::classes_per_group; };
-    if (is_traced(from) != is_traced(to))
+    if (is_traced(from) != is_traced(to) || from.has(HasOwnModel) != to.has(HasOwnModel))
         return thread.raise(Exc::TypeError, "{} assignment: '{}' deallocator differs from '{}'", attribute, to, from);
     if (!has_same_fields(from, to))
         return thread.raise(Exc::TypeError, "{} assignment: '{}' object layout differs from '{}'", attribute, to, from);
@@ -142,6 +142,8 @@ Result<Type*> choose_base(Thread& thread, const Tuple& bases) {
         if (!entry.is<Type>())
             return thread.raise(Exc::TypeError, "bases must be types");
         Type& base = entry.as<Type>();
+        if (base.has(HasOwnModel))
+            continue;
         if (!base.has(Subclassable))
             return thread.raise(Exc::TypeError, "type '{}' is not an acceptable base type", base);
         if (chosen && extends(*chosen, solid_base(base)))
@@ -150,6 +152,8 @@ Result<Type*> choose_base(Thread& thread, const Tuple& bases) {
             return thread.raise(Exc::TypeError, "multiple bases have instance lay-out conflict");
         chosen = &base;
     }
+    if (!chosen)
+        return thread.raise(Exc::TypeError, "no base gives the class a layout");
     return chosen;
 }
 
@@ -157,7 +161,7 @@ Result<Type*> most_derived_metatype(Thread& thread, Type& metatype, const Tuple&
     Type* winner = &metatype;
     for (Value base : bases) {
         Type& candidate = type_of(thread, base);
-        if (winner->is_subtype_of(candidate))
+        if (winner->is_subtype_of(candidate) || (base.is<Type>() && base.as<Type>().has(HasOwnModel)))
             continue;
         if (!candidate.is_subtype_of(*winner)) {
             return thread.raise(Exc::TypeError, "metaclass conflict: the metaclass of a derived class must be a "
@@ -169,6 +173,8 @@ Result<Type*> most_derived_metatype(Thread& thread, Type& metatype, const Tuple&
 }
 
 Result<Ref<List>> linearize(Thread& thread, Type& type) {
+    if (type.has(HasOwnModel))
+        return semantics(thread).linearize(thread, type);
     Values bases = type.bases->values();
     std::vector<Values> sequences;
     for (const Value& base : bases) {
@@ -176,7 +182,9 @@ Result<Ref<List>> linearize(Thread& thread, Type& type) {
             return thread.raise(Exc::TypeError, "Cannot extend an incomplete type '{}'", base.as<Type>());
         if (std::find(&base + 1, bases.data() + bases.size(), base) != bases.data() + bases.size())
             return thread.raise(Exc::TypeError, "duplicate base class {}", *base.as<Type>().name);
-        sequences.push_back(base.as<Type>().mro->values());
+        // The root of another object model is no part of this one.
+        Values inherited = base.as<Type>().mro->values();
+        sequences.push_back(inherited.first(inherited.size() - base.as<Type>().has(HasOwnModel)));
     }
     Ref<List> order = make<List>(thread);
     TRY(order->append(thread, type));
@@ -229,6 +237,15 @@ Result<void> assign_bases(Thread& thread, Type& type, Value bases) {
         if (bases == type.bases)
             replace_bases(type, *previous_bases, *previous_base);
     }
+    for (const MroChange& change : changes)
+        derive_slots(thread, *change.type);
+    return outcome;
+}
+
+Result<void> assign_own_bases(Thread& thread, Type& type, Tuple& bases) {
+    replace_bases(type, bases, *type.base);
+    std::vector<MroChange> changes;
+    Result<void> outcome = recompute_mros(thread, type, changes);
     for (const MroChange& change : changes)
         derive_slots(thread, *change.type);
     return outcome;

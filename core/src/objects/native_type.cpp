@@ -99,7 +99,8 @@ void set_name(Thread& thread, Type& type, std::string_view full_name) {
 
 void link_to_base(Thread& thread, Type& type) {
     Values inherited = type.base ? type.base->mro->values() : Values{};
-    type.dict = make<Dict>(thread);
+    if (!type.dict)
+        type.dict = make<Dict>(thread);
     type.bases = type.base ? Tuple::of(thread, {type.base}) : Tuple::empty(thread);
     type.mro = expect(Tuple::with_length(thread, std::ssize(inherited) + 1));
     type.mro->items()[0] = type;
@@ -165,7 +166,8 @@ Result<void> add_method(Thread& thread, Type& type, const MethodDef& def) {
         wrapper->callable = std::move(entry);
         entry = std::move(wrapper);
     }
-    return type.dict->set_name(thread, def.name(), std::move(entry));
+    std::string_view name = def.name().starts_with("__") ? dialect_name(thread, def.name()) : def.name();
+    return name.empty() ? Result<void>{} : type.dict->set_name(thread, name, std::move(entry));
 }
 
 // A docstring may start with "name(parameters)\n--\n\n", which is for __text_signature__.
@@ -217,7 +219,7 @@ Ref<Type> start_native_type(Thread& thread, const TypeSpec& spec) {
     type->slots = base.slots;
     type->slots.construct = nullptr;
     type->instance_shape = &root_shape(*type, 0);
-    set_name(thread, *type, spec.name);
+    set_name(thread, *type, dialect_name(thread, spec.name));
     link_to_base(thread, *type);
     return type;
 }
@@ -256,6 +258,49 @@ Result<void> install_type(Thread& thread, Kind kind, const TypeSpec& spec) {
     return fill_from_spec(thread, type, spec);
 }
 
+Result<void> amend_type(Thread& thread, Type& type, const TypeSpec& spec) {
+    type.flags |= spec.flags;
+    if (spec.name)
+        set_name(thread, type, spec.name);
+    if (spec.doc)
+        TRY(type.dict->set_name(thread, "__doc__", Str::from(thread, spec.doc)));
+    TRY(install_slots(thread, type, spec, true));
+    for (const MethodDef& def : spec.methods)
+        TRY(add_method(thread, type, def));
+    for (const PropertyDef& def : spec.properties) {
+        TRY(type.dict->pop(thread, intern(thread, def.name)));
+        TRY(add_property(thread, type, def));
+    }
+    make_permanent(type);
+    withdraw_versions(type);
+    return {};
+}
+
+Result<void> remove_names(Thread& thread, Type& type, std::string_view names) {
+    while (!names.empty()) {
+        std::string_view name = names.substr(0, names.find(' '));
+        TRY(type.dict->pop(thread, intern(thread, name)));
+        names.remove_prefix(std::min(name.size() + 1, names.size()));
+    }
+    withdraw_versions(type);
+    return {};
+}
+
+void rename_type(Thread& thread, Type& type, std::string_view full_name) { set_name(thread, type, full_name); }
+
+void rebase_type(Thread& thread, Type& type, Type* base) {
+    withdraw_versions(type);
+    unregister_from_bases(type);
+    if (!base)
+        return;
+    type.base = *base;
+    link_to_base(thread, type);
+    for (const Ref<Type>& subtype : live_subclasses(type)) {
+        if (!subtype->has(IsClass))
+            rebase_type(thread, *subtype, &type);
+    }
+}
+
 Type& Thread::type(const TypeSpec& spec) {
     if (void* known = statics[spec.key.place]) [[likely]]
         return *static_cast<Type*>(known);
@@ -283,7 +328,8 @@ Result<void> add_weakref_property(Thread& thread, Type& type) { return add_prope
 Result<Ref<Type>> make_class(Thread& thread, std::string_view name, Value base_or_bases, const char* doc) {
     size_t dot = name.rfind('.');
     Ref<Dict> body = make<Dict>(thread);
-    TRY(body->set_name(thread, "__module__", intern(thread, dot == name.npos ? "builtins" : name.substr(0, dot))));
+    TRY(body->set_name(thread, "__module__",
+                       intern(thread, dot == name.npos ? dialect_name(thread, "builtins") : name.substr(0, dot))));
     TRY(body->set_name(thread, "__doc__", doc ? Owned{Str::from(thread, doc)} : Owned{None}));
     Ref<Tuple> bases =
         base_or_bases.is<Tuple>() ? Ref<Tuple>{base_or_bases.as<Tuple>()} : Tuple::of(thread, {base_or_bases});

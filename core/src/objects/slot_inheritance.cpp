@@ -54,7 +54,7 @@ AnySlot derive_slot(Thread& thread, const Type& type, Methods methods) {
     AnySlot agreed = nullptr;
     for (const SpecialMethod& method : methods) {
         Value attribute = find_in_mro(type, name_of(thread, method));
-        if (!attribute)
+        if (!attribute || !is_in_dialect(thread, method))
             continue;
         if (position == PYCORE_SLOT(hash) && attribute.is_none())
             return reinterpret_cast<AnySlot>(unhashable);
@@ -110,12 +110,14 @@ void fill_slots_from_methods(Type& type, const Slots& own, std::span<const Speci
     }
 }
 
-Result<void> add_wrappers(Thread& thread, Type& type, const Slots& own) {
+Result<void> add_wrappers(Thread& thread, Type& type, const Slots& own, bool replaces) {
     for (const SpecialMethod& method : special_methods()) {
         AnySlot function = slot_of(own, method.slot);
-        if (!function || !method.adapter.call)
+        if (!function || !method.adapter.call || !is_in_dialect(thread, method))
             continue;
         Str& name = name_of(thread, method);
+        if (replaces)
+            TRY(type.dict->pop(thread, name));
         if (function == reinterpret_cast<AnySlot>(unhashable)) {
             TRY(type.dict->set(thread, name, None));
             continue;
@@ -139,7 +141,7 @@ void pass_down(Type& type, const Slots& before) {
 
 }  // namespace
 
-Result<void> install_slots(Thread& thread, Type& type, const TypeSpec& spec) {
+Result<void> install_slots(Thread& thread, Type& type, const TypeSpec& spec, bool replaces_methods) {
     std::vector<const SpecialMethod*> listed = listed_special_methods(spec);
     if (!spec.slots && listed.empty())
         return {};
@@ -156,12 +158,15 @@ Result<void> install_slots(Thread& thread, Type& type, const TypeSpec& spec) {
             slot_at(type.slots, position) = function;
     }
     fill_slots_from_methods(type, own, listed);
-    TRY(add_wrappers(thread, type, own));
+    TRY(add_wrappers(thread, type, own, replaces_methods));
     pass_down(type, before);
     return {};
 }
 
 void derive_slots(Thread& thread, Type& type) {
+    auto adjust = semantics(thread).adjust_slots;
+    if (type.has(HasOwnModel))
+        return adjust(thread, type);
     for_each_slot([&](Methods methods) { slot_at(type.slots, methods[0].slot) = derive_slot(thread, type, methods); });
     derive_unnamed_slots(thread, type);
     // A custom MRO can leave out object, but callers rely on these.
@@ -170,12 +175,15 @@ void derive_slots(Thread& thread, Type& type) {
         if (!slot_of(type.slots, position))
             slot_at(type.slots, position) = slot_of(dispatching_slots(), position);
     }
+    if (adjust)
+        adjust(thread, type);
 }
 
-bool is_special_method_name(const Str& name) {
+bool affects_slots(Thread& thread, const Str& name) {
     if (!name.is_ascii() || !name.bytes().starts_with("__"))
-        return false;
-    return std::ranges::find(special_methods(), name.bytes(), &SpecialMethod::name) != special_methods().end();
+        return &name == &next_method_name(thread);
+    return semantics(thread).adjust_slots ||
+           std::ranges::find(special_methods(), name.bytes(), &SpecialMethod::name) != special_methods().end();
 }
 
 void refresh_slots(Thread& thread, Type& type, const Str& name) {
@@ -187,7 +195,7 @@ void refresh_slots(Thread& thread, Type& type, const Str& name) {
             derive_slots(thread, next);
         } else {
             for_each_slot([&](Methods methods) {
-                if (std::ranges::find(methods, name.bytes(), &SpecialMethod::name) != methods.end())
+                if (std::ranges::any_of(methods, [&](auto& method) { return name_of(thread, method).equals(name); }))
                     slot_at(next.slots, methods[0].slot) = derive_slot(thread, next, methods);
             });
         }

@@ -6,9 +6,11 @@
 
 #include "calls/binder.h"
 #include "objects/class_buffers.h"
+#include "objects/type_details.h"
 #include "pycore/attributes.h"
 #include "pycore/classes.h"
 #include "pycore/convert.h"
+#include "pycore/dict.h"
 
 namespace pycore {
 namespace {
@@ -273,12 +275,36 @@ constexpr SpecialMethod initializer_method{
 
 struct MethodNames {
     Ref<Str> names[method_count];
+    // Where the dialect departs from the table. An empty name means that it lacks the method.
+    std::optional<std::string_view> spellings[method_count];
+
+    MethodNames() {
+        for (size_t position = 0; position < method_count; ++position) {
+            if (all_methods[position].name.ends_with("div__") && all_methods[position].name.size() <= 8)
+                spellings[position] = "";
+        }
+    }
 };
 
+constexpr size_t next_position =
+    std::ranges::find(all_methods, std::string_view{"__next__"}, &SpecialMethod::name) - all_methods.begin();
+
+Result<void> rename_in_family(Thread& thread, Type& type, const Str& before, Value after) {
+    if (Owned entry = TRY(type.dict->pop(thread, before)); entry && after)
+        TRY(type.dict->set(thread, after, std::move(entry)));
+    withdraw_versions(type);
+    for (auto [serial, subtype] : type.details->subclasses)
+        TRY(rename_in_family(thread, *subtype, before, after));
+    return {};
+}
+
 Str& name_at(Thread& thread, size_t position) {
-    Ref<Str>& name = thread.state<MethodNames>().names[position];
-    if (!name) [[unlikely]]
-        name = intern(thread, all_methods[position].name);
+    auto& known = thread.state<MethodNames>();
+    Ref<Str>& name = known.names[position];
+    if (!name) [[unlikely]] {
+        std::string_view spelling = known.spellings[position].value_or("");
+        name = intern(thread, spelling.empty() ? all_methods[position].name : spelling);
+    }
     return *name;
 }
 
@@ -288,6 +314,27 @@ std::span<const SpecialMethod> special_methods() { return all_methods; }
 
 Str& name_of(Thread& thread, const SpecialMethod& method) { return name_at(thread, &method - all_methods.data()); }
 
+bool is_in_dialect(Thread& thread, const SpecialMethod& method) {
+    const auto& spelling = thread.state<MethodNames>().spellings[&method - all_methods.data()];
+    return !spelling || !spelling->empty();
+}
+
+Result<void> rename_special_methods(Thread& thread) {
+    auto& known = thread.state<MethodNames>();
+    for (size_t position = 0; position < method_count; ++position) {
+        std::string_view standard = all_methods[position].name;
+        std::string_view spelling = dialect_name(thread, standard);
+        known.spellings[position] = spelling;
+        if (spelling == standard)
+            continue;
+        known.names[position] = nullptr;
+        TRY(rename_in_family(thread, thread.type(Kind::Object), *intern(thread, standard),
+                             spelling.empty() ? Value{} : name_at(thread, position)));
+    }
+    return {};
+}
+
+Str& next_method_name(Thread& thread) { return name_at(thread, next_position); }
 Str& binary_method_name(Thread& thread, BinaryOp op) { return name_at(thread, first_binary + static_cast<size_t>(op)); }
 Str& reflected_method_name(Thread& thread, BinaryOp op) {
     return name_at(thread, first_reflected + static_cast<size_t>(op));

@@ -1,7 +1,7 @@
 // Slots and special methods, each derived from the other through one table.
 #pragma once
 
-#include "pycore/type.h"
+#include "pycore/semantics.h"
 
 namespace pycore {
 
@@ -39,15 +39,15 @@ inline AnySlot& slot_at(Slots& slots, size_t position) { return reinterpret_cast
 // A native __init__ as a slot wrapper, which is how `inspect` tells it from one written in Python.
 Ref<SlotWrapper> wrap_native_initializer(Thread& thread, Ref<NativeFunction> method);
 
-// The slots that call a class's special methods. Null where a class can only inherit.
-const Slots& dispatching_slots();
+// Whether the dialect has the method at all.
+bool is_in_dialect(Thread& thread, const SpecialMethod& method);
+Result<void> rename_special_methods(Thread& thread);
+Str& next_method_name(Thread& thread);
 
 // Gives a native type its own slots, on top of those that it inherited, and a special method for each.
-Result<void> install_slots(Thread& thread, Type& type, const TypeSpec& spec);
+Result<void> install_slots(Thread& thread, Type& type, const TypeSpec& spec, bool replaces_methods = false);
 // Points every slot of a class at what its MRO defines.
 void derive_slots(Thread& thread, Type& type);
-bool is_special_method_name(const Str& name);
-// Follows a change to one attribute, in a type and all that inherit it.
-void refresh_slots(Thread& thread, Type& type, const Str& name);
+bool affects_slots(Thread& thread, const Str& name);
 
 }  // namespace pycore

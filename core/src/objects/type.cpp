@@ -10,6 +10,7 @@
 #include "pycore/dict.h"
 #include "pycore/interpreter.h"
 #include "pycore/sequence.h"
+#include "pycore/watching.h"
 
 namespace pycore {
 namespace {
@@ -56,6 +57,7 @@ void watch(Type& type) {
 
 void withdraw_own_versions(Type& type) {
     TypeDetails& details = *type.details;
+    note_change(type);
     details.is_watched = false;
     type.version = no_version;
     for (Shape* shape : details.versioned_shapes)
@@ -152,7 +154,7 @@ Result<void> Type::define(Thread& thread, Str& attribute, Value value) {
     else
         TRY(dict->pop(thread, attribute));
     withdraw_versions(*this);  // A key that is not a string may have run Python code.
-    if (is_special_method_name(attribute))
+    if (affects_slots(thread, attribute))
         refresh_slots(thread, *this, attribute);
     return {};
 }
@@ -234,6 +236,7 @@ void retire_type(Type& type) {
 
 void release_names(Type& type) {
     type.details->member_names.clear();
+    type.details->expected_names.clear();
     for (const auto& shape : type.details->shapes)
         shape->last_name = nullptr;
 }
@@ -255,7 +258,7 @@ Result<Ref<List>> subclasses_of(Thread& thread, const Type& type) {
 }
 
 void inherit_flags(Type& type, const Type& base) {
-    type.flags |= base.flags & (HasDict | WeaklyReferenceable | MatchesSelf | IsMapping);
+    type.flags |= base.flags & (HasDict | WeaklyReferenceable | MatchesSelf | IsMapping | HoldsBytes);
     constexpr uint32_t collection_flags = MatchesAsSequence | MatchesAsMapping;
     if (!(type.flags & collection_flags))
         type.flags |= base.flags & collection_flags;
@@ -311,7 +314,7 @@ Result<Ref<Str>> qualified_type_name(Thread& thread, Type& type) {
 
 Result<Ref<Str>> full_type_name(Thread& thread, Type& type) {
     Value module = type.has(IsClass) ? type.dict->get_name(thread.name<"__module__">()) : Value{};
-    if (module.is<Str>() && !module.as<Str>().equals("builtins"))
+    if (module.is<Str>() && !module.as<Str>().equals(dialect_name(thread, "builtins")))
         return format_str(thread, "{}.{}", module.as<Str>(), *type.qualified_name);
     if (type.has(IsClass))
         return type.qualified_name;

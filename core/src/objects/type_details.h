@@ -33,7 +33,8 @@ struct TypeDetails {
 
     std::vector<std::unique_ptr<Shape>> shapes;
     std::vector<ShapeFamily> families;
-    bool has_outgrown_shape = false;  // An instance needed more room than the class body suggested.
+    std::vector<Ref<Str>> expected_names;  // Of attributes, besides those in __static_attributes__.
+    bool has_outgrown_shape = false;       // An instance needed more room than the class body suggested.
 
     std::vector<Ref<Str>> member_names;  // Of its own __slots__, sorted.
     size_t member_count = 0;             // Those of its bases included.

@@ -66,7 +66,7 @@ double plain_real(Value value) {
 
 // A subclass that brings a reflected method of its own is asked before its base.
 bool right_goes_first(Thread& thread, BinaryOp op, const Type& left, const Type& right) {
-    if (!right.slots.reflected[op] || !right.is_subtype_of(left))
+    if (!right.slots.reflected[op] || !right.is_subtype_of(left) || left.has(HasOwnModel))
         return false;
     if (right.slots.reflected[op] != left.slots.reflected[op])
         return true;
@@ -155,7 +155,7 @@ PYCORE_INLINE Result<Owned> operate(Thread& thread, BinaryOp op, Value left, Val
 
 Result<Owned> binary_after_left(Thread& thread, BinaryOp op, Value left, Value right, bool in_place) {
     const Type& right_type = type_of(thread, right);
-    if (&right_type != &type_of(thread, left)) {
+    if (&right_type != &type_of(thread, left) || right_type.has(HasOwnModel)) {
         if (Owned result = TRY(ask(thread, right_type.slots.reflected[op], left, right)); result != NotImplemented)
             return result;
     }

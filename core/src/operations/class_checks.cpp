@@ -32,8 +32,11 @@ Result<bool> claims_descent(Thread& thread, Value derived, Value cls) {
     return false;
 }
 
-// Whether reading __class__ is sure to give the real type, so that it need not be read.
+}  // namespace
+
 bool reports_real_class(Thread& thread, const Type& type) {
+    if (type.has(HasOwnModel))
+        return true;
     if (!type.has(IsClass))
         return type.instance_kind != Kind::Native && type.instance_kind != Kind::WeakRef &&
                type.instance_kind != Kind::Super;
@@ -41,6 +44,8 @@ bool reports_real_class(Thread& thread, const Type& type) {
     return type.slots.get_attr == object_get_attr &&
            type.lookup(thread, name) == thread.type(Kind::Object).lookup(thread, name);
 }
+
+namespace {
 
 using Check = Result<bool> (*)(Thread&, Value, Value);
 
@@ -65,7 +70,7 @@ Result<bool> check_by_hook(Thread& thread, Value subject, Value classes, Str& ho
 Result<bool> default_instance_check(Thread& thread, Value cls, Value instance) {
     if (cls.is<Type>()) {
         const Type& actual = type_of(thread, instance);
-        if (actual.is_subtype_of(cls.as<Type>()))
+        if (actual.is_subtype_of(cls.as<Type>()) || cls == thread.type(Kind::Object))
             return true;
         if (reports_real_class(thread, actual))
             return false;

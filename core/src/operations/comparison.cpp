@@ -2,6 +2,7 @@
 #include "pycore/binary_steps.h"
 #include "pycore/number.h"
 #include "pycore/operations.h"
+#include "pycore/semantics.h"
 #include "pycore/sequence.h"
 #include "pycore/str.h"
 
@@ -37,6 +38,8 @@ Result<Owned> ask(Thread& thread, CompareOp op, Value self, Value other) {
 }
 
 Result<Owned> compare_by_identity(Thread& thread, CompareOp op, Value left, Value right) {
+    if (auto compare_last = thread.state<Semantics>().compare_last)
+        return compare_last(thread, op, left, right);
     if (op == CompareOp::Equal || op == CompareOp::NotEqual)
         return Value::boolean((left == right) == (op == CompareOp::Equal));
     static constexpr const char* symbols[] = {"<", "<=", "==", "!=", ">", ">="};
@@ -48,8 +51,8 @@ Result<Owned> dispatch(Thread& thread, CompareOp op, Value left, Value right) {
     TRY(thread.check_stack(" in comparison"));
     const Type& left_type = type_of(thread, left);
     const Type& right_type = type_of(thread, right);
-    bool right_goes_first =
-        &left_type != &right_type && right.has_exact_kind(Kind::Native) && right_type.is_subtype_of(left_type);
+    bool right_goes_first = &left_type != &right_type && right.has_exact_kind(Kind::Native) &&
+                            right_type.is_subtype_of(left_type) && !left_type.has(HasOwnModel);
     if (right_goes_first) {
         if (Owned result = TRY(ask(thread, swapped(op), right, left)); result != NotImplemented)
             return result;

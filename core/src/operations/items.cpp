@@ -4,6 +4,7 @@
 #include "pycore/dict.h"
 #include "pycore/number.h"
 #include "pycore/operations.h"
+#include "pycore/semantics.h"
 #include "pycore/sequence.h"
 
 namespace pycore {
@@ -73,7 +74,7 @@ Result<Owned> get_item(Thread& thread, Value container, Value key) {
     }
     if (BinarySlot slot = type_of(thread, container).slots.get_item) [[likely]]
         return slot(thread, container, key);
-    if (container.is<Type>())
+    if (container.is<Type>() && semantics(thread).has_class_hooks)
         return subscript_class(thread, container.as<Type>(), key);
     return thread.raise(Exc::TypeError, "'{}' object is not subscriptable", TypeName{container});
 }

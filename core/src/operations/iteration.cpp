@@ -2,6 +2,7 @@
 #include "pycore/api.h"
 #include "pycore/items.h"
 #include "pycore/iterating.h"
+#include "pycore/semantics.h"
 
 namespace pycore {
 namespace {
@@ -82,6 +83,8 @@ Result<Owned> get_iterator(Thread& thread, Value iterable) {
         return thread.raise(Exc::TypeError, "iter() returned non-iterator of type '{}'", TypeName{iterator});
     return iterator;
 }
+
+Owned iterate_by_index(Thread& thread, Value sequence) { return make<IndexIterator>(thread, sequence); }
 
 bool is_iterable(Thread& thread, Value value) {
     const Type& type = type_of(thread, value);

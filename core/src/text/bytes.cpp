@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "pycore/short_strings.h"
+#include "pycore/text_view.h"
 
 namespace pycore {
 namespace {
@@ -25,6 +26,12 @@ Ref<Bytes> adopt_with_length(Object& memory, Index length) {
     return Ref<Bytes>::adopt(&bytes);
 }
 
+// For a dialect whose strs serve as its bytes.
+void note_if_ascii(Bytes& bytes) {
+    if (bytes.kind == Kind::Str && ascii_prefix(bytes.view()) == bytes.view().size())
+        bytes.spare |= Str::ascii_bit;
+}
+
 }  // namespace
 
 Result<Ref<Bytes>> Bytes::uninitialized(Thread& thread, Index length) {
@@ -43,6 +50,7 @@ Result<Ref<Bytes>> Bytes::from(Thread& thread, std::string_view bytes) {
     }
     Ref<Bytes> copy = TRY(allocate_bytes(thread, static_cast<Index>(bytes.size())));
     copy_bytes(copy->data(), bytes.data(), bytes.size());
+    note_if_ascii(*copy);
     if (shared)
         *shared = copy;
     return copy;
@@ -65,6 +73,7 @@ Result<void> Bytes::resize(Thread& thread, Ref<Bytes>& bytes, Index length) {
     }
     Object* moved = TRY(resize_variable(thread, *bytes, bytes->byte_size(), sizeof(Bytes) + length + 1));
     bytes.leak();
+    moved->spare &= ~Str::ascii_bit;
     bytes = adopt_with_length(*moved, length);
     return {};
 }
@@ -171,6 +180,7 @@ Result<Ref<Bytes>> BytesBuilder::finish() {
         bytes_ = TRY(Bytes::from(thread_, view()));
     else
         TRY(Bytes::resize(thread_, bytes_, static_cast<Index>(length_)));
+    note_if_ascii(*bytes_);
     length_ = 0;
     return std::move(bytes_);
 }

@@ -83,6 +83,9 @@ Ref<Str> intern(Thread& thread, const Str& text) {
             std::abort();  // Out of memory, with no way to say so.
         exact = std::move(copy).take();
     }
+    // A string that was made as Bytes does not know whether it is ASCII.
+    if (!exact->is_ascii() && exact->width() == 1 && is_all_ascii(exact->bytes()))
+        exact->spare |= Str::ascii_bit;
     table.add(*exact);
     return exact;
 }

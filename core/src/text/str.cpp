@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "pycore/semantics.h"
 #include "pycore/short_strings.h"
 #include "text/singletons.h"
 #include "text/utf8.h"
@@ -18,6 +19,9 @@ PYCORE_INLINE void terminate(Str& text, Index length) {
 PYCORE_INLINE Result<Ref<Str>> allocate_str(Thread& thread, Index length, CodePoint largest) {
     unsigned width = largest < 0x100 ? 1 : largest < 0x10000 ? 2 : 4;
     Str* text = TRY(allocate_string<Str>(thread, sizeof(Str) + (length + 1) * width));
+    if (const Type* wide = width > 1 ? thread.state<Semantics>().wide_str : nullptr)
+        static_cast<ObjectHeader&>(*text) = {1, Kind::Str,           Kind::Native, text->ObjectHeader::flags,
+                                             0, wide->instance_shape};
     text->spare = static_cast<uint8_t>(width | (largest < 0x80 ? Str::ascii_bit : 0));
     terminate(*text, length);
     return Ref<Str>::adopt(text);
@@ -99,6 +103,8 @@ Result<Ref<Str>> make_str(Thread& thread, TextView text) {
 Ref<Str> Str::from(Thread& thread, std::string_view utf8) {
     if (is_all_ascii(utf8)) [[likely]]
         return must_succeed(make_ascii_str(thread, utf8.data(), static_cast<Index>(utf8.size())));
+    if (thread.type(Kind::Str).has(HoldsBytes))
+        return must_succeed(make_str(thread, utf8));
     if (Utf8Run run = measure_utf8(utf8); run.size == utf8.size())
         return must_succeed(str_from_run(thread, utf8, run));
     StrBuilder builder{thread};
@@ -135,7 +141,7 @@ int Str::compare(const Str& other) const {
 }
 
 std::string Str::utf8() const {
-    if (is_ascii())
+    if (is_ascii() || holds_bytes(*this))
         return std::string{bytes()};
     std::string encoded(utf8_size(*this), '\0');
     write_utf8(encoded.data(), *this);

@@ -59,6 +59,8 @@ Result<void> StrBuilder::append(std::string_view utf8) {
         copy_bytes(data_ + std::exchange(length_, length_ + count), utf8.data(), count);
         return {};
     }
+    if (thread_.type(Kind::Str).has(HoldsBytes))
+        return append(*TRY(make_str(thread_, utf8)));
     for (;;) {
         Utf8Run run = measure_utf8(utf8);
         TRY(reserve(run.length, run.ceiling));

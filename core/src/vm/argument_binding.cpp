@@ -4,6 +4,7 @@
 #include "pycore/dict.h"
 #include "pycore/frame_stack.h"
 #include "pycore/operations.h"
+#include "pycore/semantics.h"
 #include "pycore/spelling.h"
 #include "vm/eval_loop.h"
 
@@ -38,6 +39,8 @@ public:
             slots_[next_slot] = make<Dict>(thread_);
             extra_keywords = &slots_[next_slot].as<Dict>();
         }
+        if (given > positional_ && !code_.has(TakesRest) && semantics(thread_).refuse_count)
+            return semantics(thread_).refuse_count(thread_, function_, given + args.keyword_count(), true);
         if (args.names)
             TRY(bind_keywords(args, extra_keywords));
         if (given > positional_ && !code_.has(TakesRest))
@@ -84,9 +87,12 @@ private:
     Result<void> fill_defaults(size_t given) {
         size_t defaults = default_count();
         bool is_complete = true;
+        filled_ = given;
         for (size_t slot = given; slot < positional_; ++slot) {
-            if (slots_[slot])
+            if (slots_[slot]) {
+                ++filled_;
                 continue;
+            }
             if (slot + defaults >= positional_)
                 new (slots_ + slot) Owned{function_.defaults->values()[slot + defaults - positional_]};
             else
@@ -112,6 +118,8 @@ private:
 
     [[gnu::cold]] Raised missing(size_t start, size_t end, const char* sort) {
         size_t count = std::count_if(slots_ + start, slots_ + end, [](const Owned& slot) { return !slot; });
+        if (auto refuse_count = semantics(thread_).refuse_count)
+            return refuse_count(thread_, function_, filled_, false);
         std::string names;
         for (size_t slot = start, listed = 0; slot < end; ++slot) {
             if (slots_[slot])
@@ -159,6 +167,7 @@ private:
     Owned* slots_;
     size_t positional_;
     size_t named_;
+    size_t filled_ = 0;  // By the caller, if any are missing.
 };
 
 [[gnu::noinline]] Result<Frame*> push_irregular_call(Thread& thread, Function& function, Value self, Args args) {

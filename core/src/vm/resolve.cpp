@@ -5,12 +5,20 @@
 #include "pycore/dict.h"
 #include "pycore/frame_stack.h"
 #include "pycore/operations.h"
+#include "pycore/semantics.h"
 
 namespace pycore {
 namespace {
 
 Function* python_method(Thread& thread, const Type& type, const Str& name) {
     return type.has(IsClass) ? type.lookup(thread, name).as_if<Function>() : nullptr;
+}
+
+// The same for a special method of one instance.
+Function* python_method_of(Thread& thread, Value self, const Str& name) {
+    const Type& type = type_of(thread, self);
+    Function* method = python_method(thread, type, name);
+    return method && type.has(HasOwnModel) && semantics(thread).intercepts(thread, self, name) ? nullptr : method;
 }
 
 template <class... Arguments>
@@ -39,7 +47,7 @@ Step enter_continuing(Thread& thread, Result<Frame*> pushed) {
 // A subclass on the right may have the first turn.
 bool left_goes_first(Thread& thread, const Type& left, Value right) {
     const Type& type = type_of(thread, right);
-    return &type == &left || !type.is_subtype_of(left);
+    return &type == &left || !type.is_subtype_of(left) || left.has(HasOwnModel);
 }
 
 Property* property_of(Thread& thread, const Type& type, const Str& name) {
@@ -82,7 +90,9 @@ Function* plain_initializer(Thread& thread, Type& type) {
     if (type.instance_kind != Kind::Object || type.has(IsAbstract) || type.shape->type->slots.call != call_type)
         return nullptr;
     Function* initializer = python_method(thread, type, thread.name<"__init__">());
-    return initializer && inherits_from_object(thread, type, thread.name<"__new__">()) ? initializer : nullptr;
+    if (!initializer || type.has(HasOwnModel))
+        return initializer;
+    return inherits_from_object(thread, type, thread.name<"__new__">()) ? initializer : nullptr;
 }
 
 Step resolve_call(Thread& thread, Value callee, Args args) {
@@ -90,13 +100,17 @@ Step resolve_call(Thread& thread, Value callee, Args args) {
         return Step::enter(push_call(thread, *function, {}, args));
     if (auto* method = callee.as_if<BoundMethod>(); method && method->function.is<Function>())
         return Step::enter(push_call(thread, method->function.as<Function>(), method->self, args));
+    if (auto unwrap = callee.is<BoundMethod>() ? semantics(thread).unwrap_method : nullptr) {
+        if (Function* function = unwrap(thread, callee, args))
+            return Step::enter(push_call(thread, *function, {}, args));
+    }
     if (auto* type = callee.as_if<Type>()) {
         if (Function* initializer = plain_initializer(thread, *type)) {
             Object& instance = allocate(thread, *type->instance_shape);
             push_continuation(thread, resume_construction, Owned::adopt(instance));
             return enter_continuing(thread, push_call(thread, *initializer, instance, args));
         }
-    } else if (Function* call = python_method(thread, type_of(thread, callee), thread.name<"__call__">())) {
+    } else if (Function* call = python_method_of(thread, callee, thread.name<"__call__">())) {
         return Step::enter(push_call(thread, *call, callee, args));
     }
     return call_with(thread, callee, args);
@@ -121,13 +135,13 @@ Effect resolve_set_attr(Thread& thread, Value object, Str& name, Value value) {
 }
 
 Step resolve_get_item(Thread& thread, Value container, Value key) {
-    if (Function* method = python_method(thread, type_of(thread, container), thread.name<"__getitem__">()))
+    if (Function* method = python_method_of(thread, container, thread.name<"__getitem__">()))
         return Step::enter(push_method(thread, *method, container, key));
     return get_item(thread, container, key);
 }
 
 Effect resolve_set_item(Thread& thread, Value container, Value key, Value value) {
-    if (Function* method = python_method(thread, type_of(thread, container), thread.name<"__setitem__">()))
+    if (Function* method = python_method_of(thread, container, thread.name<"__setitem__">()))
         return enter_discarding(push_method(thread, *method, container, key, value));
     return set_item(thread, container, key, value);
 }
@@ -136,11 +150,11 @@ Step resolve_binary(Thread& thread, BinaryOp op, bool is_in_place, Value left, V
     if (!is_python_free(left)) {
         const Type& type = *left.object().shape->type;
         if (is_in_place && (type.slots.in_place[op] || type.slots.concat_in_place || type.slots.repeat_in_place)) {
-            if (Function* method = python_method(thread, type, in_place_method_name(thread, op))) {
+            if (Function* method = python_method_of(thread, left, in_place_method_name(thread, op))) {
                 push_continuation(thread, resume_in_place, left, right, static_cast<uint64_t>(op));
                 return enter_continuing(thread, push_method(thread, *method, left, right));
             }
-        } else if (Function* method = python_method(thread, type, binary_method_name(thread, op));
+        } else if (Function* method = python_method_of(thread, left, binary_method_name(thread, op));
                    method && left_goes_first(thread, type, right)) {
             push_continuation(thread, resume_binary, left, right,
                               static_cast<uint64_t>(op) | uint64_t{is_in_place} << 8);
@@ -153,7 +167,7 @@ Step resolve_binary(Thread& thread, BinaryOp op, bool is_in_place, Value left, V
 Step resolve_compare(Thread& thread, CompareOp op, Value left, Value right) {
     if (!is_python_free(left)) {
         const Type& type = *left.object().shape->type;
-        Function* method = python_method(thread, type, compare_method_name(thread, op));
+        Function* method = python_method_of(thread, left, compare_method_name(thread, op));
         if (method && left_goes_first(thread, type, right)) {
             push_continuation(thread, resume_compare, left, right, static_cast<uint64_t>(op));
             return enter_continuing(thread, push_method(thread, *method, left, right));

@@ -3,6 +3,7 @@
 #include "pycore/dict.h"
 #include "pycore/exception.h"
 #include "pycore/operations.h"
+#include "pycore/semantics.h"
 #include "pycore/step.h"
 
 namespace pycore {
@@ -11,6 +12,10 @@ namespace {
 // As messages name a callee: "module.function()".
 Result<Ref<Str>> describe_callee(Thread& thread, Value callee) {
     Owned name = TRY(find_attr(thread, callee, thread.name<"__qualname__">()));
+    if (!semantics(thread).has_class_hooks) {
+        name = callee.is<Type>() ? Owned{} : TRY(find_attr(thread, callee, thread.name<"__name__">()));
+        return name ? format_str(thread, "{}()", StrOf{name}) : format_str(thread, "{} object", TypeName{callee});
+    }
     if (!name)
         return to_str(thread, callee);
     Owned module = TRY(find_attr(thread, callee, thread.name<"__module__">()));
@@ -54,8 +59,12 @@ Result<void> unpack(Thread& thread, Value iterable, Owned* items, Index before, 
 Result<Owned> get_slice(Thread& thread, Value container, Value start, Value stop) {
     auto is_plain = [](Value bound) { return bound.is_small_int() || bound.is_none(); };
     bool is_text = container.is_exact<Str>();
-    if (!is_plain(start) || !is_plain(stop) || !(is_text || container.is_exact<List>() || container.is_exact<Tuple>()))
+    if (!is_plain(start) || !is_plain(stop) ||
+        !(is_text || container.is_exact<List>() || container.is_exact<Tuple>())) {
+        if (auto slice_otherwise = semantics(thread).get_slice)
+            return slice_otherwise(thread, container, start, stop);
         return get_item(thread, container, make<Slice>(thread, start, stop, None));
+    }
     SliceBounds bounds{start.is_none() ? 0 : start.as_small_int(), stop.is_none() ? INT64_MAX : stop.as_small_int(), 1};
     Index count = bounds.clip(is_text ? container.as<Str>().length() : std::ssize(items_of(container)));
     if (is_text)
@@ -150,6 +159,8 @@ Effect raise_statement(Thread& thread, Value exception, Value cause) {
 }
 
 Result<bool> matches_handler(Thread& thread, Value exception, Value classes) {
+    if (auto matches_otherwise = thread.state<Semantics>().matches_handler)
+        return matches_otherwise(thread, exception, classes);
     for (Value each : classes.is<Tuple>() ? classes.as<Tuple>().values() : Values{&classes, 1}) {
         if (!is_exception_class(each))
             return thread.raise(Exc::TypeError,

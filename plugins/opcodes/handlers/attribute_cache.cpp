@@ -2,6 +2,7 @@
 
 #include "pycore/attributes.h"
 #include "pycore/classes.h"
+#include "pycore/semantics.h"
 
 namespace pycore::handlers {
 namespace {
@@ -96,7 +97,7 @@ Access plan_class_read(Thread& thread, Value type, Str& name, AttrCache& cache) 
         return Access::ClassMethod;
     if (attribute.is_exact<StaticMethod>())
         return Access::StaticMethod;
-    if (attribute.is<Function>())
+    if (attribute.is<Function>() && semantics(thread).class_gives_plain_function)
         return Access::Method;
     cache.global = lookup_place(thread, type.as<Type>(), name);
     return type_of(thread, attribute).slots.descriptor_get ? Access::Uncached : Access::ClassValue;

@@ -1,5 +1,6 @@
 // Calls with positional arguments.
 #include "calls.h"
+#include "pycore/semantics.h"
 
 #include <algorithm>
 
@@ -113,7 +114,7 @@ struct TypeOf {
         return sources[0] == Value{thread.type(Kind::Type)};
     }
     PYCORE_INLINE static Step run(Thread& thread, Sources sources, CallCache&) {
-        return finish_native_call(sources, type_of(thread, sources[1]));
+        return finish_native_call(sources, shown_type(thread, sources[1]));
     }
 };
 

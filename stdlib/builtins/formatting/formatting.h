@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pycore/api.h"
+#include "pycore/text_rules.h"
 
 namespace pycore::builtins {
 
@@ -18,5 +19,12 @@ Result<Ref<Str>> str_format_map(Thread& thread, const Str& self, Value mapping);
 // Slots for set_both(BinaryOp::Modulo, ...). The second serves bytes and bytearray.
 Result<Owned> str_percent(Thread& thread, Value left, Value right);
 Result<Owned> bytes_percent(Thread& thread, Value left, Value right);
+
+// For dialects.
+Result<Ref<Str>> percent_by_rules(Thread& thread, const Str& format, Value operand, TextRules& rules);
+Result<Ref<Str>> braces_by_rules(Thread& thread, const Str& format, Args args, TextRules& rules);
+inline bool needs_no_rules(Value value) {
+    return value.is_small_int() || (value.is_exact<Str>() && value.as<Str>().is_ascii());
+}
 
 }  // namespace pycore::builtins

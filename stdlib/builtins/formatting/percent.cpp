@@ -10,8 +10,8 @@ namespace {
 
 class PercentFormatter {
 public:
-    PercentFormatter(Thread& thread, const Str& format, const Value& operand, bool is_bytes)
-        : thread_{thread}, format_{format}, output_{thread}, operand_{operand}, is_bytes_{is_bytes},
+    PercentFormatter(Thread& thread, const Str& format, const Value& operand, bool is_bytes, TextRules* rules = nullptr)
+        : thread_{thread}, rules_{rules}, format_{format}, output_{thread}, operand_{operand}, is_bytes_{is_bytes},
           arguments_{operand.is<Tuple>() ? operand.as<Tuple>().values() : Values{&operand, 1}} {}
 
     Result<Ref<Str>> run() {
@@ -58,6 +58,8 @@ private:
         Owned key = TRY(format_.text->substring(thread_, start, format_.start - 1));
         if (is_bytes_)
             key = TRY(Bytes::from(thread_, key.as<Str>().bytes()));
+        else if (rules_)
+            key = TRY(rules_->key_of(key.as<Str>()));
         selected_ = TRY(get_item(thread_, operand_, key));
         arguments_ = borrow(&selected_, 1);
         return {};
@@ -118,12 +120,19 @@ private:
 
     Result<void> append_directive() {
         bool has_small_int = !arguments_.empty() && arguments_.front().is_small_int();
-        if ((!is_bytes_ && format_.skip('s')) || (has_small_int && format_.skip('d')))
+        bool is_plain = rules_ ? !arguments_.empty() && needs_no_rules(arguments_.front()) : !is_bytes_;
+        if ((is_plain && format_.skip('s')) || (has_small_int && format_.skip('d')))
             return append_plainly(thread_, output_, TRY(take_argument()));
         if (format_.skip('('))
             TRY(select_item());
         Specification spec = TRY(take_specification());
+        if (rules_ && spec.type == '%')
+            return append_text(output_, *Str::from_code_point(thread_, '%'), spec);
         Value argument = TRY(take_argument());
+        if (rules_ && (spec.type == 's' || spec.type == 'r' || spec.type == 'c')) {
+            spec.precision = spec.type == 'c' ? -1 : spec.precision;
+            return append_text(output_, *TRY(rules_->text_of(argument, spec.type)), spec);
+        }
         switch (spec.type) {
         case 'b':
             if (!is_bytes_)
@@ -133,6 +142,8 @@ private:
             return append_text(output_, *TRY(is_bytes_ ? bytes_as_text(argument) : to_str(thread_, argument)), spec);
         case 'r':
         case 'a':
+            if (rules_ && !rules_->has_ascii_conversion)
+                break;
             return append_text(output_, *TRY((spec.type == 'a' || is_bytes_ ? ascii_repr : repr)(thread_, argument)),
                                spec);
         case 'c':
@@ -148,7 +159,7 @@ private:
         case 'X':
             if (spec.precision > INT_MAX - 3)
                 return thread_.raise(Exc::OverflowError, "precision too large");
-            return append_int(thread_, output_, TRY(int_of(argument, spec.type)), spec, spec.precision);
+            return append_whole(TRY(int_of(argument, spec.type)), spec);
         case 'e':
         case 'E':
         case 'f':
@@ -163,9 +174,17 @@ private:
                              TRY(int_to_text(thread_, Value::small_int(spec.type), 16)), format_.start - 1);
     }
 
+    Result<void> append_whole(Value number, Specification spec) {
+        if (spec.type == 'o' && rules_ && rules_->marks_octal_with_zero && std::exchange(spec.alternate, false))
+            spec.precision = std::max(spec.precision, static_cast<Index>(int_bit_length(number) + 2) / 3 + 1);
+        return append_int(thread_, output_, number, spec, spec.precision);
+    }
+
     Result<Owned> int_of(Value argument, CodePoint type) {
         if (is_int(argument))
             return argument;
+        if (rules_)
+            return rules_->int_of(argument, type);
         bool needs_exact = type == 'o' || type == 'x' || type == 'X';
         if (is_number(thread_, argument)) {
             Result<Owned> number =
@@ -179,7 +198,7 @@ private:
     }
 
     Result<double> real_of(Value argument) {
-        Result<double> number = to_double(thread_, argument);
+        Result<double> number = rules_ ? rules_->real_of(argument) : to_double(thread_, argument);
         if (number.ok() || !is_bytes_)
             return number;
         thread_.take_exception();
@@ -223,6 +242,7 @@ private:
     }
 
     Thread& thread_;
+    TextRules* rules_;
     Cursor format_;
     StrBuilder output_;
     Value operand_;
@@ -237,6 +257,10 @@ Result<Owned> str_percent(Thread& thread, Value left, Value right) {
     if (!left.is<Str>())
         return NotImplemented;
     return PercentFormatter{thread, left.as<Str>(), right, false}.run();
+}
+
+Result<Ref<Str>> percent_by_rules(Thread& thread, const Str& format, Value operand, TextRules& rules) {
+    return PercentFormatter{thread, format, operand, false, &rules}.run();
 }
 
 Result<Owned> bytes_percent(Thread& thread, Value left, Value right) {

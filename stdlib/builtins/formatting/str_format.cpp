@@ -8,7 +8,8 @@ namespace {
 class Formatter {
 public:
     // With a mapping, names are looked up in it and there are no positional arguments.
-    Formatter(Thread& thread, Args args, Value mapping = {}) : thread_{thread}, args_{args}, mapping_{mapping} {}
+    Formatter(Thread& thread, Args args, Value mapping = {}, TextRules* rules = nullptr)
+        : thread_{thread}, args_{args}, mapping_{mapping}, rules_{rules} {}
 
     Result<Ref<Str>> expand(Cursor format, int depth = 0) {
         constexpr int deepest = 1;
@@ -21,7 +22,7 @@ public:
             TRY(Cursor{*format.text, start, format.start}.append_to(output));
             if (Cursor after = format; after.skip('{') && after.skip('}')) {
                 format = after;
-                TRY(append_formatted(thread_, output, TRY(argument({})), {*format.text, 0, 0}));
+                TRY(append_value(output, TRY(argument({})), {*format.text, 0, 0}));
                 continue;
             }
             TRY(take_markup(thread_, format, markup));
@@ -35,6 +36,13 @@ public:
 private:
     enum class Numbering : uint8_t { Undecided, Automatic, Manual };
 
+    Result<void> append_value(StrBuilder& output, Value value, Cursor spec) {
+        bool is_fixed_point = value.is_small_float() && !spec.is_empty() && (*spec.text)[spec.stop - 1] == 'f';
+        if (!rules_ || needs_no_rules(value) || is_fixed_point)
+            return append_formatted(thread_, output, value, spec);
+        return output.append(*TRY(rules_->field_of(value, TRY(spec.to_str(thread_)))));
+    }
+
     Result<void> append_field(StrBuilder& output, const Markup& markup, int depth) {
         Cursor name = markup.name;
         Owned value = TRY(argument(name.is_empty() ? name : take_argument_name(name)));
@@ -46,12 +54,16 @@ private:
         if (markup.conversion)
             value = TRY(converted(value, markup.conversion));
         if (!markup.spec_has_fields)
-            return append_formatted(thread_, output, value, markup.spec);
+            return append_value(output, value, markup.spec);
         Ref<Str> spec = TRY(expand(markup.spec, depth + 1));
-        return append_formatted(thread_, output, value, *spec);
+        return append_value(output, value, *spec);
     }
 
     Result<Ref<Str>> converted(Value value, CodePoint conversion) {
+        if (rules_ && (conversion == 'r' || conversion == 's'))
+            return rules_->text_of(value, conversion);
+        if (rules_ && !rules_->has_ascii_conversion)
+            return thread_.raise(Exc::ValueError, "Unknown conversion specifier {}", show_code(conversion));
         switch (conversion) {
         case 'r':
             return repr(thread_, value);
@@ -100,6 +112,7 @@ private:
     Thread& thread_;
     Args args_;
     Value mapping_;
+    TextRules* rules_;
     Ref<Dict> keywords_;
     Numbering numbering_ = Numbering::Undecided;
     Index next_position_ = 0;
@@ -108,6 +121,10 @@ private:
 }  // namespace
 
 Result<Ref<Str>> str_format(Thread& thread, const Str& self, Args args) { return Formatter{thread, args}.expand(self); }
+
+Result<Ref<Str>> braces_by_rules(Thread& thread, const Str& format, Args args, TextRules& rules) {
+    return Formatter{thread, args, {}, &rules}.expand(format);
+}
 
 Result<Ref<Str>> str_format_map(Thread& thread, const Str& self, Value mapping) {
     return Formatter{thread, {}, mapping}.expand(self);

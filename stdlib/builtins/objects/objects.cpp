@@ -1,6 +1,7 @@
 #include "objects.h"
 
 #include "../families.h"
+#include "pycore/semantics.h"
 
 namespace pycore::builtins {
 
@@ -55,7 +56,8 @@ Result<void> add_class_names(Thread& thread, Dict& names, Value cls) {
 }
 
 Result<Owned> reduce_to_getattr(Thread& thread, Value owner, Value name) {
-    return pack(thread, TRY(import_attr(thread, "builtins", "getattr")), pack(thread, owner, name));
+    return pack(thread, TRY(import_attr(thread, dialect_name(thread, "builtins"), "getattr")),
+                pack(thread, owner, name));
 }
 
 }  // namespace pycore::builtins

@@ -1,5 +1,6 @@
 // How an object with no methods of its own for the purpose is pickled and copied.
 #include "objects.h"
+#include "pycore/semantics.h"
 
 namespace pycore::builtins {
 namespace {
@@ -13,7 +14,7 @@ Result<Owned> slot_names(Thread& thread, Type& type) {
     Owned names = type.dict->get_name(thread.name<"__slotnames__">());
     bool was_cached = static_cast<bool>(names);
     if (!was_cached)
-        names = TRY(call(thread, TRY(import_attr(thread, "copyreg", "_slotnames")), type));
+        names = TRY(call(thread, TRY(import_attr(thread, dialect_name(thread, "copyreg"), "_slotnames")), type));
     if (names.is_none() || names.is<List>())
         return names;
     if (was_cached)
@@ -53,7 +54,9 @@ Result<Owned> default_state(Thread& thread, Value self, bool must_be_whole) {
 
 Result<Owned> state_of(Thread& thread, Value self, bool must_be_whole) {
     Str& name = thread.name<"__getstate__">();
-    Owned method = TRY(get_attr(thread, self, name));
+    Owned method = TRY(find_attr(thread, self, name));
+    if (!method)
+        return default_state(thread, self, false);
     const auto* native = method.as_if<NativeFunction>();
     if (native && native->self == self && native->owner.get() == &thread.type(Kind::Object) &&
         native->def->name() == name.bytes())
@@ -98,7 +101,8 @@ Result<Owned> reduce_with_new(Thread& thread, Value self) {
         return thread.raise(Exc::TypeError, "cannot pickle '{}' object", *type);
     NewArguments given = TRY(new_arguments(thread, self));
     bool has_keywords = given.keywords && given.keywords->length() != 0;
-    Owned constructor = TRY(import_attr(thread, "copyreg", has_keywords ? "__newobj_ex__" : "__newobj__"));
+    Owned constructor =
+        TRY(import_attr(thread, dialect_name(thread, "copyreg"), has_keywords ? "__newobj_ex__" : "__newobj__"));
     Ref<Tuple> arguments;
     if (has_keywords) {
         arguments = pack(thread, type, given.positional, given.keywords);
@@ -117,7 +121,8 @@ Result<Owned> reduce_with_new(Thread& thread, Value self) {
 Result<Owned> reduce_for(Thread& thread, Value self, int protocol) {
     if (protocol >= 2)
         return reduce_with_new(thread, self);
-    return call(thread, TRY(import_attr(thread, "copyreg", "_reduce_ex")), self, Value::small_int(protocol));
+    return call(thread, TRY(import_attr(thread, dialect_name(thread, "copyreg"), "_reduce_ex")), self,
+                Value::small_int(protocol));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include "objects.h"
 #include "pycore/class_checks.h"
 #include "pycore/codecs.h"
+#include "pycore/semantics.h"
 
 namespace pycore::builtins {
 namespace {
@@ -37,7 +38,7 @@ Result<Owned> construct_type(Thread& thread, Type&, Args args) {
         return thread.raise(Exc::TypeError, "type() takes 1 or 3 arguments");
     if (args.names)
         return thread.raise(Exc::TypeError, "type() takes no keyword arguments");
-    return type_of(thread, args[0]);
+    return shown_type(thread, args[0]);
 }
 
 Result<Ref<Str>> type_repr(Thread& thread, Value self) {
@@ -111,7 +112,8 @@ Result<Owned> get_module(Thread& thread, Type& self) {
     if (self.has(IsClass) || module.is<Str>())
         return module;
     size_t dot = self.display_name.rfind('.');
-    return intern(thread, dot == std::string::npos ? "builtins" : std::string_view{self.display_name}.substr(0, dot));
+    return intern(thread, dot == std::string::npos ? dialect_name(thread, "builtins")
+                                                   : std::string_view{self.display_name}.substr(0, dot));
 }
 
 Result<void> set_module(Thread& thread, Type& self, Value module) {

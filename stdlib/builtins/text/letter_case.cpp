@@ -77,9 +77,9 @@ template <Casing To>
 Result<Owned> change_case(Thread& thread, Value self) {
 
     TextView text = view_of(self);
-    if (is_text(self) && !text.is_ascii)
+    if (!text.is_ascii && is_unicode(self))
         return change_unicode_case(thread, text, To);
-    Draft draft = TRY(Draft::like(thread, self, text.length, 0x7f));
+    Draft draft = TRY(Draft::like(thread, self, text.length, text.ceiling()));
     uint8_t* out = draft.at;
     bool follows_letter = false;
     for (Index position = 0; position < text.length; ++position) {
@@ -95,7 +95,7 @@ Result<Owned> change_case(Thread& thread, Value self) {
 bool all_have(Value self, unsigned any_of_traits) {
     TextView text = view_of(self);
     for (Index position = 0; position < text.length; ++position) {
-        if (!(traits_in(is_text(self), text[position]) & any_of_traits))
+        if (!(traits_in(is_unicode(self), text[position]) & any_of_traits))
             return false;
     }
     return text.length > 0;
@@ -105,7 +105,7 @@ bool has_one_case(Value self, unicode::Trait wanted) {
     TextView text = view_of(self);
     unsigned seen = 0;
     for (Index position = 0; position < text.length && (seen | wanted) == wanted; ++position)
-        seen |= traits_in(is_text(self), text[position]) & (unicode::Lower | unicode::Upper | unicode::Title);
+        seen |= traits_in(is_unicode(self), text[position]) & (unicode::Lower | unicode::Upper | unicode::Title);
     return seen == wanted;
 }
 
@@ -114,7 +114,7 @@ bool is_title(Thread&, Value self) {
     bool has_word = false;
     bool in_word = false;
     for (Index position = 0; position < text.length; ++position) {
-        uint16_t traits = traits_in(is_text(self), text[position]);
+        uint16_t traits = traits_in(is_unicode(self), text[position]);
         bool is_capital = traits & (unicode::Upper | unicode::Title);
         bool is_small = traits & unicode::Lower;
         if (in_word ? is_capital : is_small)

@@ -28,7 +28,7 @@ private:
 
 // What is left of a string as characters are taken from its ends.
 struct Remainder {
-    explicit Remainder(Value string) : text{view_of(string)}, stop{text.length}, in_text{is_text(string)} {}
+    explicit Remainder(Value string) : text{view_of(string)}, stop{text.length}, in_text{is_unicode(string)} {}
 
     bool is_empty() const { return start == stop; }
     template <Side At, class Test>

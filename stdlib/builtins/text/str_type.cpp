@@ -26,12 +26,7 @@ Result<Ref<Str>> str_new(Thread& thread, Type& type, Value object, const Argumen
                                                                    : decode_object(thread, object, encoding, errors));
     if (&type == &thread.type<Str>())
         return text;
-    auto& instance = static_cast<Str&>(*TRY(allocate_variable(thread, *type.instance_shape, text->byte_size())));
-    instance.spare = text->spare & ~Str::interned_bit;
-    instance.size = text->size;
-    instance.cached_hash = text->cached_hash;
-    std::memcpy(instance.data(), text->data(), text->byte_size() - sizeof(Str));
-    return Ref<Str>::adopt(&instance);
+    return str_as(thread, type, *text);
 }
 
 Result<Owned> construct(Thread& thread, Type&, Args args) {

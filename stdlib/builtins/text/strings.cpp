@@ -196,7 +196,7 @@ Result<Ref<Str>> quote(Thread& thread, Value string, std::string_view prefix, st
     TRY(quoted.append(mark));
     for (Index position = 0; position < text.length; ++position) {
         CodePoint unit = text[position];
-        if (unit != escaped_mark && unit != '\\' && (traits_in(is_text(string), unit) & unicode::Printable))
+        if (unit != escaped_mark && unit != '\\' && (traits_in(is_unicode(string), unit) & unicode::Printable))
             TRY(quoted.append(unit));
         else
             TRY(quoted.append(escape_of(unit)));

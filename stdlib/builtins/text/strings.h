@@ -4,6 +4,7 @@
 #pragma once
 
 #include "pycore/api.h"
+#include "pycore/semantics.h"
 #include "pycore/short_strings.h"
 #include "pycore/text_view.h"
 #include "pycore/unicode.h"
@@ -12,8 +13,10 @@ namespace pycore::builtins {
 
 PYCORE_INLINE bool is_text(Value string) { return string.object().kind == Kind::Str; }
 PYCORE_INLINE std::string_view bytes_of(Value binary) {
-    return binary.object().kind == Kind::Bytes ? binary.as<Bytes>().view() : binary.as<ByteArray>().view();
+    return binary.object().kind == Kind::ByteArray ? binary.as<ByteArray>().view() : binary.as<Bytes>().view();
 }
+// Whether its letters and spaces are Unicode's, and not only ASCII's.
+PYCORE_INLINE bool is_unicode(Value string) { return is_text(string) && !holds_bytes(string.object()); }
 PYCORE_INLINE TextView view_of(Value string) {
     return is_text(string) ? TextView{string.as<Str>()} : TextView{bytes_of(string)};
 }
