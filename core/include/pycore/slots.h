@@ -22,6 +22,7 @@ enum class BinaryOp : uint8_t {
     And,
     Or,
     Xor,
+    ClassicDivide,  // Floors ints, and divides other numbers exactly. Python 3 has no syntax or method for it.
     DivMod,
     Count,
 };

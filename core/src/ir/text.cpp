@@ -7,8 +7,8 @@
 namespace pycore::ir {
 namespace {
 
-constexpr const char* binary_symbols[] = {"+",  "-",  "*",  "@", "/", "//", "%",
-                                          "**", "<<", ">>", "&", "|", "^",  "divmod"};
+constexpr const char* binary_symbols[] = {"+",  "-",  "*", "@", "/", "//",        "%",     "**",
+                                          "<<", ">>", "&", "|", "^", "classic /", "divmod"};
 constexpr const char* unary_symbols[] = {"-", "+", "~", "abs"};
 constexpr const char* compare_symbols[] = {"<", "<=", "==", "!=", ">", ">="};
 

@@ -109,6 +109,7 @@ Result<Owned> float_binary(Thread& thread, BinaryOp op, double left, double righ
         return make_float(thread, left - right);
     case BinaryOp::Multiply:
         return make_float(thread, left * right);
+    case BinaryOp::ClassicDivide:
     case BinaryOp::TrueDivide:
         if (right == 0)
             return thread.raise(Exc::ZeroDivisionError, "float division by zero");
@@ -140,6 +141,7 @@ Result<Owned> complex_binary(Thread& thread, BinaryOp op, ComplexValue left, Com
         return make_complex(thread, {left.real - right.real, left.imag - right.imag});
     case BinaryOp::Multiply:
         return make_complex(thread, times(left, right));
+    case BinaryOp::ClassicDivide:
     case BinaryOp::TrueDivide:
         if (is_zero(right))
             return thread.raise(Exc::ZeroDivisionError, "complex division by zero");

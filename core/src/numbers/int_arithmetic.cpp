@@ -313,6 +313,7 @@ Result<Owned> int_binary(Thread& thread, BinaryOp op, Value left_value, Value ri
         return multiply(thread, left, right);
     case BinaryOp::TrueDivide:
         return true_divide(thread, left, right);
+    case BinaryOp::ClassicDivide:
     case BinaryOp::FloorDivide:
         if (right.size == 0)
             return thread.raise(Exc::ZeroDivisionError, "integer division or modulo by zero");

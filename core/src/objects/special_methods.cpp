@@ -159,6 +159,7 @@ constexpr OperatorNames operators[] = {
     PYCORE_OPERATOR("and", "&"),
     PYCORE_OPERATOR("or", "|"),
     PYCORE_OPERATOR("xor", "^"),
+    PYCORE_OPERATOR("div", "/"),
     {"__divmod__", "__rdivmod__", "", "Return divmod(self, value).", "Return divmod(value, self).", ""},
 };
 #undef PYCORE_OPERATOR

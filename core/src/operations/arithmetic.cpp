@@ -28,6 +28,7 @@ constexpr EnumArray<BinaryOp, Operator> operators{{
     {"&", "&="},
     {"|", "|="},
     {"^", "^="},
+    {"/", "/="},
     {"divmod()", "divmod()"},
 }};
 
@@ -139,7 +140,7 @@ PYCORE_INLINE Result<Owned> operate(Thread& thread, BinaryOp op, Value left, Val
         if (op != BinaryOp::MatrixMultiply)
             return int_binary(thread, op, left, right);
     } else if (is_plain_real(left) && is_plain_real(right)) {
-        if (op <= BinaryOp::Power && op != BinaryOp::MatrixMultiply)
+        if ((op <= BinaryOp::Power && op != BinaryOp::MatrixMultiply) || op == BinaryOp::ClassicDivide)
             return float_binary(thread, op, plain_real(left), plain_real(right));
     } else if (op == BinaryOp::Add && left.is_exact<Str>() && right.is_exact<Str>()) {
         return concat(thread, left.as<Str>(), right.as<Str>());

@@ -6,7 +6,8 @@
 namespace pycore {
 namespace {
 
-constexpr const char* operator_symbols[] = {"+", "-", "*", "@", "/", "//", "%", "**", "<<", ">>", "&", "|", "^"};
+constexpr const char* operator_symbols[] = {"+",  "-",  "*",  "@", "/", "//", "%",
+                                            "**", "<<", ">>", "&", "|", "^",  "classic /"};
 constexpr const char* comparison_symbols[] = {"<", "<=", "==", "!=", ">", ">="};
 
 std::string register_name(const Code& code, uint32_t number) {

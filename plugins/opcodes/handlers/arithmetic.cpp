@@ -86,10 +86,10 @@ constexpr Opcode arithmetic_opcodes[] = {
     int_form<Add, __VA_ARGS__>, int_form<Subtract, __VA_ARGS__>, int_form<Multiply, __VA_ARGS__>,             \
         int_form<TrueDivide, __VA_ARGS__>, int_form<FloorDivide, __VA_ARGS__>, int_form<Modulo, __VA_ARGS__>, \
         int_form<ShiftLeft, __VA_ARGS__>, int_form<ShiftRight, __VA_ARGS__>, int_form<And, __VA_ARGS__>,      \
-        int_form<Or, __VA_ARGS__>, int_form<Xor, __VA_ARGS__>
+        int_form<Or, __VA_ARGS__>, int_form<Xor, __VA_ARGS__>, int_form<ClassicDivide, __VA_ARGS__>
 #define FLOAT_FORMS(...)                                                                                \
     float_form<Add, __VA_ARGS__>, float_form<Subtract, __VA_ARGS__>, float_form<Multiply, __VA_ARGS__>, \
-        float_form<TrueDivide, __VA_ARGS__>
+        float_form<TrueDivide, __VA_ARGS__>, float_form<ClassicDivide, __VA_ARGS__>
 
 constexpr Opcode register_forms[] = {
     INT_FORMS(SmallInt, SmallInt),         FLOAT_FORMS(SmallFloat, SmallFloat), FLOAT_FORMS(Number, Number),

@@ -5,10 +5,10 @@
 
 namespace pycore::handlers {
 
-inline constexpr const char* operator_labels[] = {"ADD",        "SUBTRACT",     "MULTIPLY", "MATRIX_MULTIPLY",
-                                                  "DIVIDE",     "FLOOR_DIVIDE", "MODULO",   "POWER",
-                                                  "SHIFT_LEFT", "SHIFT_RIGHT",  "AND",      "OR",
-                                                  "XOR"};
+inline constexpr const char* operator_labels[] = {"ADD",        "SUBTRACT",      "MULTIPLY", "MATRIX_MULTIPLY",
+                                                  "DIVIDE",     "FLOOR_DIVIDE",  "MODULO",   "POWER",
+                                                  "SHIFT_LEFT", "SHIFT_RIGHT",   "AND",      "OR",
+                                                  "XOR",        "CLASSIC_DIVIDE"};
 
 PYCORE_INLINE Step float_result(double number) {
     Value encoded;
@@ -42,7 +42,7 @@ PYCORE_INLINE Step on_ints(Left left, Right right, Only<Op>) {
     } else if constexpr (Op == Multiply) {
         misses = __builtin_mul_overflow(left.tagged() - 1, right.number(), &tagged);
         tagged |= 1;
-    } else if constexpr (Op == FloorDivide || Op == Modulo) {
+    } else if constexpr (Op == FloorDivide || Op == ClassicDivide || Op == Modulo) {
         if (right.number() <= 0) [[unlikely]]
             return Step::miss();
         return Step::immediate(Value::small_int(divide_ints<Op>(left.number(), right.number())));
@@ -83,7 +83,7 @@ PYCORE_INLINE Step on_floats(Left left, Right right, Only<Op> only) {
         // A result that is not finite may be an error, or complex.
         double power = __builtin_pow(first, second);
         return __builtin_isfinite(power) ? float_result(power) : Step::miss();
-    } else if constexpr (Op == TrueDivide) {
+    } else if constexpr (Op == TrueDivide || Op == ClassicDivide) {
         return second == 0 ? Step::miss() : float_result(first / second);
     } else {
         return float_result(Op == Add ? first + second : Op == Subtract ? first - second : first * second);
