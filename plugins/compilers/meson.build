@@ -1,1 +1,2 @@
+subdir('shared')
 subdir('standard')

@@ -1,7 +1,7 @@
 #include <zlib.h>
 
+#include "../shared/base64.h"
 #include "binascii.h"
-#include "pycore/base64.h"
 #include "pycore/hex.h"
 
 namespace pycore::binascii {
@@ -190,7 +190,7 @@ constexpr ModuleSpec module{.name = "binascii",
 }  // namespace
 
 Result<AsciiData> AsciiData::from_argument(Thread& thread, Value value, Parameter) {
-    if (const auto* text = value.as_if<Str>()) {
+    if (const auto* text = value.as_if<Str>(); text && !value.is<Bytes>()) {
         if (!text->is_ascii())
             return thread.raise(Exc::ValueError, "string argument should contain only ASCII characters");
         return AsciiData{{}, text->bytes()};

@@ -1,6 +1,6 @@
 // UTF-7 (RFC 2152): ASCII, with runs of UTF-16 in base 64 that begin with a plus sign.
+#include "../shared/base64.h"
 #include "codecs.h"
-#include "pycore/base64.h"
 #include "pycore/unicode.h"
 
 namespace pycore::codecs {

@@ -1,8 +1,8 @@
 // deque and its iterators.
 #include <algorithm>
 
+#include "../shared/ring.h"
 #include "collections.h"
-#include "pycore/ring.h"
 
 namespace pycore::collections {
 namespace {

@@ -1,1 +1,1 @@
-plugins += {'kind': 'module', 'name': '_collections', 'sources': files('default_dict.cpp', 'deque.cpp', 'module.cpp', 'ordered_dict.cpp')}
+plugins += {'kind': 'module', 'name': '_collections', 'sources': files('default_dict.cpp', 'deque.cpp', 'module.cpp', 'ordered_dict.cpp') + ring_sources}

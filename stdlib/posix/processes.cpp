@@ -9,8 +9,8 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "../shared/usage.h"
 #include "posix.h"
-#include "usage.h"
 
 namespace pycore::posix {
 namespace {

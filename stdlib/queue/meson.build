@@ -1,3 +1,3 @@
 plugins += {'kind': 'module', 'name': '_queue', 'sources': files(
   'module.cpp',
-)}
+) + ring_sources}

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "../shared/ring.h"
 #include "pycore/api.h"
 #include "pycore/clock.h"
 #include "pycore/constructors.h"
-#include "pycore/ring.h"
 #include "pycore/threading.h"
 
 namespace pycore {

@@ -1,7 +1,7 @@
 // What a process has used, and its limits.
 #include <unistd.h>
 
-#include "../posix/usage.h"
+#include "../shared/usage.h"
 #include "pycore/api.h"
 #include "pycore/records.h"
 #include "pycore/system_calls.h"

@@ -1,5 +1,5 @@
 // _string: str.format()'s parser, for string.Formatter.
-#include "../builtins/formatting/fields.h"
+#include "../shared/fields.h"
 #include "pycore/api.h"
 #include "pycore/iterating.h"
 

@@ -1,1 +1,1 @@
-core_sources += files('constructors.cpp', 'dict.cpp', 'items.cpp', 'list.cpp', 'record.cpp', 'ring.cpp', 'set.cpp', 'slice.cpp', 'sort.cpp', 'tuple.cpp')
+core_sources += files('constructors.cpp', 'dict.cpp', 'items.cpp', 'list.cpp', 'record.cpp', 'set.cpp', 'slice.cpp', 'sort.cpp', 'tuple.cpp')

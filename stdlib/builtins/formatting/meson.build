@@ -1,2 +1,1 @@
-builtins_sources += files('fields.cpp', 'percent.cpp', 'specification.cpp', 'str_format.cpp')
-format_fields_sources = files('fields.cpp')
+builtins_sources += files('percent.cpp', 'specification.cpp', 'str_format.cpp') + format_fields_sources

@@ -2,7 +2,7 @@
 // https://docs.python.org/3.13/library/string.html#format-specification-mini-language
 #pragma once
 
-#include "fields.h"
+#include "../../shared/fields.h"
 #include "pycore/arithmetic.h"
 
 namespace pycore::builtins {

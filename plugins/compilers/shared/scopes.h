@@ -8,7 +8,7 @@
 #include <memory>
 #include <unordered_map>
 
-#include "pycore/pipeline.h"
+#include "pycore/language_rules.h"
 
 namespace pycore::compiler {
 
@@ -76,6 +76,14 @@ struct Scope {
     bool sees_class = false;  // A scope of a type parameter or alias that lies directly in a class.
     bool needs_class_cell = false;
     bool needs_class_dict = false;
+    bool returns_value = false;
+
+    // A function is open if it may gain variables as it runs (OpenScopes).
+    bool is_open = false;
+    bool imports_star = false;
+    bool execs_in_place = false;
+    Span opening{};              // Of the first statement that did either of those.
+    bool looks_outward = false;  // It, or a scope within it, is nested and uses a name that it does not bind.
 };
 
 // The name of a TypeVar, ParamSpec or TypeVarTuple, and its default or null.
@@ -95,8 +103,10 @@ public:
     enum class Role : uint8_t { Body, TypeParameters, Deferred };
 
     Scopes(Thread& owner, ast::Tree& analysed, uint32_t compile_flags)
-        : thread{owner}, tree{analysed}, flags{compile_flags} {}
+        : thread{owner}, rules{language_rules(owner)}, tree{analysed}, flags{compile_flags} {}
     Result<void> analyse();
+    // For a feature that the dialect has, with a flag, or that it lacks, with none because it is always in force.
+    bool is_in_force(uint32_t flag) const { return flag == 0 || (flags & flag) != 0; }
 
     Scope& module() { return scopes_.front(); }
     Scope& of(const ast::Node& node, Role role = Role::Body) const { return *by_node_.at(key(node, role)); }
@@ -109,6 +119,7 @@ public:
     }
 
     Thread& thread;
+    const LanguageRules& rules;
     ast::Tree& tree;
     uint32_t flags;                          // compile()'s, and those of the features that the module imports.
     const ast::Stmt* last_future = nullptr;  // The last import from __future__ that is in its proper place.
@@ -120,6 +131,7 @@ private:
     Result<void> read_future_imports();
     Result<void> resolve(Scope& scope);
     Result<void> resolve(Scope& scope, Symbol& symbol);
+    Result<void> check_open_scope(const Scope& scope, bool is_seen_through) const;
     Scope* find_owner(const Scope& scope, Str& name) const;
     void capture(Scope& scope, Str& name, Scope& owner) const;
 

@@ -39,7 +39,7 @@ const ast::If* next_branch(const ast::If& statement) {
 ast::Constant* docstring_of(ast::Seq<ast::Stmt*> body) {
     auto* first = body.empty() ? nullptr : body[0]->as_if<ast::ExprStmt>();
     auto* constant = first ? first->value->as_if<ast::Constant>() : nullptr;
-    return constant && constant->value.is_exact<Str>() ? constant : nullptr;
+    return constant && constant->value.is<Str>() ? constant : nullptr;
 }
 
 bool precedes(const Str* left, const Str* right) { return left->compare(*right) < 0; }
@@ -70,9 +70,17 @@ Str& Scopes::mangle(const Scope& scope, Str& name) const {
 }
 
 Result<void> Scopes::read_future_imports() {
-    static constexpr std::string_view always_on[] = {"nested_scopes",    "generators",     "division",
-                                                     "absolute_import",  "with_statement", "print_function",
-                                                     "unicode_literals", "generator_stop"};
+    static constexpr FutureFeature usual_features[] = {{"nested_scopes"},
+                                                       {"generators"},
+                                                       {"division"},
+                                                       {"absolute_import"},
+                                                       {"with_statement"},
+                                                       {"print_function"},
+                                                       {"unicode_literals"},
+                                                       {"generator_stop"},
+                                                       {"annotations", CompileOptions::future_annotations},
+                                                       {"barry_as_FLUFL", CompileOptions::future_barry_as_bdfl}};
+    std::span<const FutureFeature> known = rules.future_features.empty() ? usual_features : rules.future_features;
     ast::Seq<ast::Stmt*> body;
     if (auto* module = tree.root->as_if<ast::Module>())
         body = module->body;
@@ -83,14 +91,12 @@ Result<void> Scopes::read_future_imports() {
             break;
         Span start{.line = statement->span.line, .column = statement->span.column, .end_line = statement->span.line};
         for (const ast::Alias* feature : statement->as<ast::ImportFrom>().names) {
-            if (feature->name->equals("annotations"))
-                flags |= CompileOptions::future_annotations;
-            else if (feature->name->equals("barry_as_FLUFL"))
-                flags |= CompileOptions::future_barry_as_bdfl;
-            else if (feature->name->equals("braces"))
+            if (feature->name->equals("braces"))
                 return error(start, "not a chance");
-            else if (std::ranges::find(always_on, feature->name->utf8()) == std::end(always_on))
+            auto found = std::ranges::find(known, feature->name->utf8(), &FutureFeature::name);
+            if (found == known.end())
                 return error(start, "future feature {} is not defined", *feature->name);
+            flags |= found->flag;
         }
         last_future = statement;
     }
@@ -102,7 +108,8 @@ Scope* Scopes::find_owner(const Scope& scope, Str& name) const {
     bool in_same_frame = scope.is_inlined;
     for (Scope* outer = scope.parent; outer; outer = outer->parent) {
         if (outer->kind == ScopeKind::Class) {
-            if (&name == &thread.name<"__class__">() || &name == &thread.name<"__classdict__">())
+            if (rules.classes_describe_themselves &&
+                (&name == &thread.name<"__class__">() || &name == &thread.name<"__classdict__">()))
                 return in_same_frame ? nullptr : outer;
         } else if (const Symbol* symbol = outer->is_function_like() ? outer->find(name) : nullptr) {
             if (symbol->has(DeclaredGlobal))
@@ -135,6 +142,8 @@ Result<void> Scopes::resolve(Scope& scope, Symbol& symbol) {
     if (symbol.has(DeclaredGlobal)) {
         if (symbol.has(DeclaredNonlocal))
             return error(symbol.declaration, "name '{}' is nonlocal and global", name);
+        if (symbol.has(IsParameter))
+            return error({scope.line}, "name '{}' is local and global", name);
         symbol.binding = Binding::ExplicitGlobal;
         return {};
     }
@@ -163,17 +172,35 @@ Result<void> Scopes::resolve(Scope& scope, Symbol& symbol) {
             return error(symbol.declaration, "nonlocal binding not allowed for type parameter '{}'", name);
     }
     symbol.binding = owner ? Binding::Free : Binding::ImplicitGlobal;
+    scope.looks_outward |= scope.is_nested;
     if (owner)
         capture(scope, name, *owner);
     return {};
+}
+
+// Nothing could tell whether such a name means a variable that the function has gained.
+Result<void> Scopes::check_open_scope(const Scope& scope, bool is_seen_through) const {
+    if (scope.kind != ScopeKind::Function || !scope.looks_outward || !(scope.imports_star || scope.execs_in_place))
+        return {};
+    const char* reason = is_seen_through ? "contains a nested function with free variables" : "is a nested function";
+    if (scope.imports_star && scope.execs_in_place)
+        return error(scope.opening, "function '{}' uses import * and bare exec, which are illegal because it {}",
+                     *scope.name, reason);
+    return error(scope.opening, "{} is not allowed in function '{}' because it {}",
+                 scope.imports_star ? "import *" : "unqualified exec", *scope.name, reason);
 }
 
 Result<void> Scopes::resolve(Scope& scope) {
     TRY(thread.check_stack(" during compilation"));
     for (const std::unique_ptr<Symbol>& symbol : scope.symbols)
         TRY(resolve(scope, *symbol));
-    for (Scope* child : scope.children)
+    bool is_seen_through = false;
+    for (Scope* child : scope.children) {
         TRY(resolve(*child));
+        is_seen_through |= child->looks_outward;
+    }
+    scope.looks_outward |= is_seen_through;
+    TRY(check_open_scope(scope, is_seen_through));
     std::vector<Str*>& names = scope.free_names;
     std::ranges::sort(names, precedes);
     names.erase(std::unique(names.begin(), names.end()), names.end());

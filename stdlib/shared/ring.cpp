@@ -1,4 +1,4 @@
-#include "pycore/ring.h"
+#include "ring.h"
 
 #include <algorithm>
 #include <bit>

@@ -125,7 +125,16 @@ private:
             return visit_alias(node->as<ast::Alias>());
         case NodeKind::NamedExpr:
             return visit_named(node->as<ast::NamedExpr>());
+        case NodeKind::IntrinsicCall:
+            note_exec(node->as<ast::IntrinsicCall>());
+            return visit_children(*node);
+        case NodeKind::Return:
+            current_->returns_value |= node->as<ast::Return>().value != nullptr;
+            TRY(visit_children(*node));
+            return check_generator(node->span);
         case NodeKind::ListComp:
+            if (scopes_.rules.list_comprehensions_leak)
+                return visit_children(*node);
             return visit_comprehension(*node, "<listcomp>", "list comprehension", node->as<ast::ListComp>().generators,
                                        node->as<ast::ListComp>().elt);
         case NodeKind::SetComp:
@@ -168,7 +177,8 @@ private:
         if (name.ctx != ast::Context::Load)
             return assign(name.id, name.span);
         TRY(record(*name.id, Used, name.span));
-        if (name.id == &thread_.name<"super">() && current_->is_function_like())
+        if (name.id == &thread_.name<"super">() && current_->is_function_like() &&
+            scopes_.rules.classes_describe_themselves)
             return record(thread_.name<"__class__">(), Used, name.span);
         return {};
     }
@@ -198,6 +208,14 @@ private:
         const char* keyword = flag == DeclaredGlobal ? "global" : "nonlocal";
         for (Str* name : names) {
             uint32_t flags = flags_in(*current_, *name);
+            if (!scopes_.rules.late_global_is_error) {
+                if (flags & (Assigned | Used))
+                    TRY(warn_syntax(thread_, *scopes_.tree.filename, span,
+                                    "name '" + name->utf8() +
+                                        (flags & Assigned ? "' is assigned to before" : "' is used prior to") +
+                                        " global declaration"));
+                flags = 0;
+            }
             if (flags & IsParameter)
                 return scopes_.error(span, "name '{}' is parameter and {}", *name, keyword);
             if (flags & Used)
@@ -215,12 +233,38 @@ private:
         std::string name = (alias.asname ? alias.asname : alias.name)->utf8();
         if (name != "*")
             return record(*scopes_.tree.identifier(thread_, name.substr(0, name.find('.'))), Imported, alias.span);
-        if (current_->kind != ScopeKind::Module)
-            return scopes_.error(alias.span, "import * only allowed at module level");
+        if (current_->kind == ScopeKind::Module)
+            return {};
+        constexpr const char* complaint = "import * only allowed at module level";
+        if (!scopes_.rules.open_scopes)
+            return scopes_.error(alias.span, complaint);
+        open(current_->imports_star, alias.span);
+        return warn_syntax(thread_, *scopes_.tree.filename, {current_->line}, complaint);
+    }
+
+    void open(bool& cause, Span span) {
+        if (current_->opening.line < 0)
+            current_->opening = span;
+        current_->is_open = cause = true;
+    }
+
+    void note_exec(const ast::IntrinsicCall& call) {
+        const OpenScopes* names = scopes_.rules.open_scopes;
+        if (names && call.name->equals(names->exec_in_place))
+            open(current_->execs_in_place, call.span);
+        else if (names && call.name->equals(names->exec))
+            open(current_->is_open, call.span);
+    }
+
+    Result<void> check_generator(Span span) const {
+        if (!scopes_.rules.generators_return_values && current_->is_generator && current_->returns_value)
+            return scopes_.error(span, "'return' with argument inside generator");
         return {};
     }
 
     Result<void> visit_annotation(const ast::Expr* annotation) {
+        if (scopes_.rules.parameters_unpack)
+            return {};
         if (!annotation || !(scopes_.flags & CompileOptions::future_annotations))
             return visit(annotation);
         enter(*annotation, Role::Deferred, ScopeKind::Annotation, thread_.name<"_annotation">());
@@ -273,6 +317,20 @@ private:
     Result<void> visit_parameters(const ast::Arguments& arguments) {
         for (const ast::Arg* parameter : parameters_of(arguments))
             TRY(record(*parameter->arg, IsParameter, parameter->span));
+        for (const ast::Arg* parameter : arguments.args) {
+            if (parameter->annotation && scopes_.rules.parameters_unpack)
+                TRY(visit_unpacked(*parameter->annotation));
+        }
+        return {};
+    }
+
+    // These names are parameters too, but no argument is passed straight to them.
+    Result<void> visit_unpacked(const ast::Node& target) {
+        auto* name = target.as_if<ast::Name>();
+        if (!name)
+            return ast::for_each_child(target, [this](const ast::Node* part) { return visit_unpacked(*part); });
+        TRY(record(*name->id, IsParameter, name->span));
+        current_->parameters.pop_back();
         return {};
     }
 
@@ -375,7 +433,7 @@ private:
         Scope& scope = enter(node, Role::Body, ScopeKind::Function, *scopes_.tree.identifier(thread_, name));
         scope.description = description;
         scope.is_comprehension = true;
-        scope.is_inlined = !is_generator && !scope.parent->sees_class;
+        scope.is_inlined = !is_generator && !scope.parent->sees_class && !scopes_.rules.list_comprehensions_leak;
         if (!scope.is_inlined)
             TRY(record(thread_.name<".0">(), IsParameter, node.span));
         for (const ast::Comprehension* clause : clauses) {
@@ -389,7 +447,7 @@ private:
         }
         TRY(visit(value));
         TRY(visit(element));
-        scope.is_generator = is_generator;
+        scope.is_generator |= is_generator;
         leave();
         current_->is_coroutine |= scope.is_coroutine && !is_generator;
         return {};
@@ -413,10 +471,10 @@ private:
     Result<void> visit_yield(const ast::Node& node) {
         TRY(refuse_in_annotation("yield expression", node.span));
         TRY(visit_children(node));
-        if (current_->is_comprehension)
+        if (current_->is_comprehension && !scopes_.rules.list_comprehensions_leak)
             return scopes_.error(node.span, "'yield' inside {}", current_->description);
         current_->is_generator = true;
-        return {};
+        return check_generator(node.span);
     }
 
     // In a comprehension, := binds in the nearest scope that is not one.
