@@ -1,14 +1,11 @@
 // The codecs that read and write the escapes of string and bytes literals.
+#include "pycore/escapes.h"
 #include "codecs.h"
-#include "pycore/hex.h"
 #include "pycore/text_view.h"
 #include "pycore/unicode.h"
 
 namespace pycore::codecs {
 namespace {
-
-constexpr std::string_view escape_letters = "tnr\\'\"abfv";
-constexpr std::string_view escaped_characters = "\t\n\r\\'\"\a\b\f\v";
 
 // Writes printable ASCII as it is, but for the first `letter_count` of the characters that have a letter.
 Outcome write_escaped(Thread& thread, TextView text, size_t letter_count) {
@@ -40,7 +37,7 @@ public:
         while (decoding_.has_more() && !is_starved_) {
             start_ = decoding_.position;
             uint8_t byte = take();
-            TRY(byte == '\\' ? read_escape() : emit(byte));
+            TRY(byte == '\\' ? decode_escape() : emit(byte));
         }
         if (!deprecation_.empty())
             TRY(warn(thread_, Exc::DeprecationWarning, deprecation_));
@@ -70,53 +67,39 @@ private:
         deprecation_ += '\'';
     }
 
-    Result<void> read_escape() {
+    Result<void> decode_escape() {
         if (!decoding_.has_more()) {
             if (dialect_ == Dialect::Bytes)
                 return thread_.raise(Exc::ValueError, "Trailing \\ in string");
             return dialect_ == Dialect::RawText && is_final_ ? emit('\\') : run_out("\\ at end of string");
         }
-        uint8_t letter = take();
-        if (dialect_ != Dialect::Bytes && (letter == 'u' || letter == 'U'))
-            return letter == 'u' ? read_hex(4, "truncated \\uXXXX escape")
-                                 : read_hex(8, "truncated \\UXXXXXXXX escape");
-        if (dialect_ != Dialect::RawText) {
-            if (size_t place = escape_letters.find(static_cast<char>(letter)); place != std::string_view::npos)
-                return emit(escaped_characters[place]);
-            if (letter == '\n')
-                return {};
-            if (letter >= '0' && letter <= '7')
-                return read_octal(letter - '0');
-            if (letter == 'x')
-                return read_hex(2, "truncated \\xXX escape");
-            if (letter == 'N' && dialect_ == Dialect::Text)
-                return read_name();
-            deprecate("escape");
+        std::string_view text = decoding_.input.substr(start_);
+        char letter = static_cast<char>(take());
+        if (letter == 'N' && dialect_ == Dialect::Text)
+            return read_name();
+        Escape escape = dialect_ == Dialect::Bytes ? read_escape(text) : read_text_escape(text);
+        bool is_raw = dialect_ == Dialect::RawText && letter != 'u' && letter != 'U';
+        if (is_raw || escape.length == 1) {
+            if (!is_raw)
+                deprecate("escape");
+            TRY(emit('\\'));
+            return emit(static_cast<uint8_t>(letter));
         }
-        TRY(emit('\\'));
-        return emit(letter);
-    }
-
-    Result<void> read_octal(CodePoint value) {
-        for (int count = 1; count < 3 && decoding_.has_more() && decoding_.peek() >= '0' && decoding_.peek() <= '7';
-             ++count)
-            value = value * 8 + (take() - '0');
-        if (value > 0xff)
-            deprecate("octal escape");
-        return emit(dialect_ == Dialect::Bytes ? value & 0xff : value);
-    }
-
-    Result<void> read_hex(int count, std::string_view truncated) {
-        CodePoint value = 0;
-        for (; count > 0 && decoding_.has_more() && hex_digit_value(decoding_.peek()) >= 0; --count)
-            value = value * 16 + hex_digit_value(take());
-        if (count > 0 && dialect_ == Dialect::Bytes)
+        decoding_.position = start_ + escape.length;
+        if (escape.value != Escape::truncated)
+            return escape.value == Escape::nothing ? Result<void>{} : emit_escaped(letter, escape.value);
+        if (dialect_ == Dialect::Bytes)
             return fail_in_bytes();
-        if (count > 0)
-            return decoding_.has_more() ? fail(truncated) : run_out(truncated);
+        std::string_view reason = truncated_escape_message(letter);
+        return decoding_.has_more() ? fail(reason) : run_out(reason);
+    }
+
+    Result<void> emit_escaped(char letter, CodePoint value) {
         if (value > unicode::max_code_point)
             return fail(dialect_ == Dialect::RawText ? "\\Uxxxxxxxx out of range" : "illegal Unicode character");
-        return emit(value);
+        if (value > 0xff && letter <= '7')
+            deprecate("octal escape");
+        return emit(dialect_ == Dialect::Bytes ? value & 0xff : value);
     }
 
     // The output is not text, so error handlers do not apply.

@@ -4,6 +4,7 @@
 
 #include "context.h"
 #include "pycore/codecs.h"
+#include "pycore/escapes.h"
 #include "pycore/number.h"
 #include "pycore/operations.h"
 #include "pycore/unicode.h"
@@ -18,41 +19,6 @@ bool is_ascii(std::string_view text) {
     for (char byte : text)
         all_bits |= byte;
     return (all_bits & 0x80) == 0;
-}
-
-// One backslash escape, of the kinds that text and bytes share.
-struct Escape {
-    static constexpr int32_t nothing = -1;
-    static constexpr int32_t unknown = -2;
-    static constexpr int32_t truncated = -3;
-
-    int32_t value;
-    size_t length;  // With the backslash.
-};
-
-Escape read_hex_escape(std::string_view escape, size_t digit_count) {
-    std::string_view digits = escape.substr(2, digit_count);
-    uint32_t value = 0;
-    size_t found = std::from_chars(digits.data(), digits.data() + digits.size(), value, 16).ptr - digits.data();
-    return {found < digit_count ? Escape::truncated : static_cast<int32_t>(std::min<uint32_t>(value, INT32_MAX)),
-            2 + found};
-}
-
-Escape read_escape(std::string_view escape) {
-    constexpr std::string_view letters = "\\'\"abfnrtv";
-    constexpr std::string_view meanings = "\\'\"\a\b\f\n\r\t\v";
-    if (escape.size() == 1 || !is_ascii(escape.substr(1, 1)))
-        return {'\\', 1};
-    if (size_t position = letters.find(escape[1]); position != npos)
-        return {meanings[position], 2};
-    if (escape[1] == '\n')
-        return {Escape::nothing, 2};
-    if (escape[1] == 'x')
-        return read_hex_escape(escape, 2);
-    std::string_view digits = escape.substr(1, 3);
-    uint32_t value = 0;
-    size_t found = std::from_chars(digits.data(), digits.data() + digits.size(), value, 8).ptr - digits.data();
-    return {found > 0 ? static_cast<int32_t>(value) : Escape::unknown, 1 + found};
 }
 
 // Keeps the first escape that deserves a warning, and gives the value that the escape stands for.
@@ -183,9 +149,7 @@ Result<Owned> Context::decode_text(const Token& token, std::string_view body, bo
         TRY(text.append(body.substr(done, at - done)));
         std::string_view rest = body.substr(at);
         char letter = rest.size() > 1 ? rest[1] : '\0';
-        Escape escape = letter == 'u'   ? read_hex_escape(rest, 4)
-                        : letter == 'U' ? read_hex_escape(rest, 8)
-                                        : read_escape(rest);
+        Escape escape = read_text_escape(rest);
         if (letter == 'N') {
             size_t close = rest.substr(2).starts_with('{') ? std::min(rest.find('}'), rest.size()) : 2;
             if (close <= 3 || close == rest.size())
@@ -199,9 +163,7 @@ Result<Owned> Context::decode_text(const Token& token, std::string_view body, bo
             escape = {static_cast<int32_t>(*named), close + 1};
         }
         if (escape.value == Escape::truncated)
-            return fail(escape.length, letter == 'x'   ? "truncated \\xXX escape"
-                                       : letter == 'u' ? "truncated \\uXXXX escape"
-                                                       : "truncated \\UXXXXXXXX escape");
+            return fail(escape.length, truncated_escape_message(letter));
         if (escape.value > 0x10FFFF)
             return fail(escape.length, "illegal Unicode character");
         if (escape.value != Escape::nothing)
