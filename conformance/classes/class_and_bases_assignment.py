@@ -1,9 +1,7 @@
-def attempt(action):
-    try:
-        print(repr(action()))
-    except Exception as error:
-        print(f"{type(error).__name__}: {error}")
+import sys
 
+sys.path.append(sys.path[0] + "/../_support")
+from preamble import show as attempt
 
 import types
 

@@ -1,27 +1,7 @@
-def show(*cases):
-    for case in cases:
-        try:
-            print(ascii(case()))
-        except Exception as error:
-            print(type(error).__name__, ascii(str(error)))
+import sys
 
-
-state = 20240229
-
-
-def below(limit):
-    global state
-    state = (state * 6364136223846793005 + 1442695040888963407) % 2**64
-    return (state >> 33) % limit
-
-
-def pick(choices):
-    return choices[below(len(choices))]
-
-
-def digest(results):
-    return int.from_bytes(ascii(results).encode()) % (2**61 - 1)
-
+sys.path.append(sys.path[0] + "/../_support")
+from preamble import below, digest, pick, show_ascii as show
 
 import codecs
 import warnings

@@ -1,10 +1,8 @@
 # level: 2
-def attempt(action, *args, **kwargs):
-    try:
-        print(repr(action(*args, **kwargs)))
-    except BaseException as error:
-        print(type(error).__name__, error)
+import sys
 
+sys.path.append(sys.path[0] + "/../_support")
+from preamble import attempt
 
 for name, value in sorted(vars(__builtins__).items()):
     if isinstance(value, type) and issubclass(value, BaseException):

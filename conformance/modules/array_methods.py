@@ -3,15 +3,10 @@
 import io
 import pickle
 from array import _array_reconstructor, array
+import sys
 
-
-def show(*actions):
-    for action in actions:
-        try:
-            print(repr(action()))
-        except Exception as error:
-            print(f"{type(error).__name__}: {error}")
-
+sys.path.append(sys.path[0] + "/../_support")
+from preamble import show
 
 for code in "bBhHiIlLqQ":
     bits = array(code).itemsize * 8

@@ -1,24 +1,10 @@
 # defaultdict, OrderedDict, Counter and namedtuple.
 # level: 2
 from collections import Counter, OrderedDict, defaultdict, namedtuple
+import sys
 
-
-def show(*actions):
-    for action in actions:
-        try:
-            print(repr(action()))
-        except Exception as error:
-            print(f"{type(error).__name__}: {error}")
-
-
-state = 20240229
-
-
-def below(limit):
-    global state
-    state = (state * 6364136223846793005 + 1442695040888963407) % 2**64
-    return (state >> 33) % limit
-
+sys.path.append(sys.path[0] + "/../_support")
+from preamble import below, show
 
 groups = defaultdict(list, a=[1])
 groups["b"].append(2)

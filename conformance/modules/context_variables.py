@@ -1,12 +1,8 @@
 import contextvars
+import sys
 
-
-def attempt(action, *args, **kwargs):
-    try:
-        print(repr(action(*args, **kwargs)))
-    except BaseException as error:
-        print(type(error).__name__, error)
-
+sys.path.append(sys.path[0] + "/../_support")
+from preamble import attempt
 
 colour = contextvars.ContextVar("colour", default="none")
 size = contextvars.ContextVar("size")

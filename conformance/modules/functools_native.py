@@ -1,23 +1,10 @@
 # partial, reduce, cmp_to_key and lru_cache.
 # level: 2
 from functools import cmp_to_key, lru_cache, partial, reduce
+import sys
 
-
-def show(*actions):
-    for action in actions:
-        try:
-            print(repr(action()))
-        except Exception as error:
-            print(f"{type(error).__name__}: {error}")
-
-
-state = 20240229
-
-
-def below(limit):
-    global state
-    state = (state * 6364136223846793005 + 1442695040888963407) % 2**64
-    return (state >> 33) % limit
+sys.path.append(sys.path[0] + "/../_support")
+from preamble import below, show
 
 
 def echo(*args, **keywords):

@@ -1,10 +1,7 @@
-def show(*cases):
-    for case in cases:
-        try:
-            print(ascii(case()))
-        except Exception as error:
-            print(type(error).__name__, ascii(str(error)))
+import sys
 
+sys.path.append(sys.path[0] + "/../_support")
+from preamble import show_ascii as show
 
 import hashlib
 import hmac

@@ -3,14 +3,10 @@
 import io
 from _pickle import PickleBuffer, Pickler, Unpickler, dump, dumps, load, loads
 from collections import OrderedDict, deque
+import sys
 
-
-def show(*actions):
-    for action in actions:
-        try:
-            print(repr(action()))
-        except Exception as error:
-            print(f"{type(error).__name__}: {error}")
+sys.path.append(sys.path[0] + "/../_support")
+from preamble import show
 
 
 class Node:

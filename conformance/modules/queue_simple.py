@@ -2,15 +2,10 @@
 # level: 2
 import threading
 from _queue import SimpleQueue
+import sys
 
-
-def show(*actions):
-    for action in actions:
-        try:
-            print(repr(action()))
-        except Exception as error:
-            print(f"{type(error).__name__}: {error}")
-
+sys.path.append(sys.path[0] + "/../_support")
+from preamble import show
 
 queue = SimpleQueue()
 show(

@@ -1,12 +1,8 @@
 import random
+import sys
 
-
-def attempt(action, *args, **kwargs):
-    try:
-        print(repr(action(*args, **kwargs)))
-    except BaseException as error:
-        print(type(error).__name__, error)
-
+sys.path.append(sys.path[0] + "/../_support")
+from preamble import attempt
 
 for seed in (0, 1, -1, 2**32, 2**200 + 5, 1.5, "text", b"bytes"):
     source = random.Random(seed)

@@ -1,12 +1,8 @@
 import struct
+import sys
 
-
-def attempt(action, *args, **kwargs):
-    try:
-        print(repr(action(*args, **kwargs)))
-    except BaseException as error:
-        print(type(error).__name__, error)
-
+sys.path.append(sys.path[0] + "/../_support")
+from preamble import attempt
 
 for order in "@=<>!":
     layout = struct.Struct(order + "b H 2i x q ? c 3s 4p e f d L")
