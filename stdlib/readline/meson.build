@@ -1,1 +1,1 @@
-plugins += {'kind': 'module', 'name': 'readline', 'sources': files('readline.cpp'), 'dependencies': dependency('libedit')}
+plugins += {'kind': 'module', 'name': 'readline', 'sources': files('keyboard.cpp', 'readline.cpp'), 'dependencies': dependency('libedit')}

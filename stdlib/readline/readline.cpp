@@ -7,6 +7,7 @@
 #include <cwchar>
 #include <memory>
 
+#include "keyboard.h"
 #include "pycore/api.h"
 #include "pycore/codecs.h"
 #include "pycore/line_editor.h"
@@ -24,6 +25,7 @@ struct State {
     int word_end = 0;
     bool keeps_history = true;
     bool is_reading = false;
+    Keyboard keyboard;
 };
 
 State& state_of(Thread& thread) { return thread.state<State>(); }
@@ -32,12 +34,12 @@ State& state_of(Thread& thread) { return thread.state<State>(); }
 int read_character(FILE*) {
     Thread& thread = Thread::current();
     std::mbstate_t decoding{};
-    for (char byte = 0; !thread.exception;) {
-        Result<ssize_t> count = blocking_call(thread, [&] { return read(STDIN_FILENO, &byte, 1); });
-        if (count.failed() || count.value() <= 0)
+    while (!thread.exception) {
+        std::optional<char> byte = state_of(thread).keyboard.next(thread);
+        if (!byte)
             break;
         wchar_t character = 0;
-        auto status = static_cast<ssize_t>(std::mbrtowc(&character, &byte, 1, &decoding));
+        auto status = static_cast<ssize_t>(std::mbrtowc(&character, &*byte, 1, &decoding));
         if (status >= 0)
             return character;
         if (status == -1)
@@ -139,7 +141,11 @@ constexpr MethodDef functions[] = {
         "Gives the line being edited."),
     method<"insert_text(string, /)", [](Thread&, const std::string& text) { rl_insert_text(text.c_str()); }>(
         "Inserts text at the cursor."),
-    method<"redisplay()", [](Thread&) { rl_redisplay(); }>("Draws the line again."),
+    // Not rl_redisplay(), which pushes a Ctrl-R and so starts a search.
+    method<"redisplay()", [](Thread&) { rl_forced_update_display(); }>("Draws the line again."),
+    method<"_pasted()", [](Thread& thread) { return std::string{state_of(thread).keyboard.pasted()}; }>(
+        "Gives the pasted text that has not been read yet."),
+    method<"_drop_pasted()", [](Thread& thread) { state_of(thread).keyboard = {}; }>("Forgets that text."),
     method<"set_startup_hook(function=None, /)", set_hook<&State::startup_hook>>(
         "Sets what is called before each prompt."),
     method<"set_completer(function=None, /)", set_hook<&State::completer>>(

@@ -1,0 +1,1 @@
+../../python/_pycore_repl.py

@@ -1,0 +1,1 @@
+../../python/_pycore_site.py
