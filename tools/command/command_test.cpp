@@ -108,8 +108,27 @@ TEST_F(TheCommand, RefusesChoicesThatDoNotFit) {
     expect_one_line({"--grammar", "any.gram"}, {"'pgen'", "not in use"});
     expect_one_line({"--parser", build_folder / "plugins/module-math.so"}, {"gives no parser"});
     EXPECT_TRUE(absl::StrContains(run({"--variant", write("loop", "variant ./loop")}).err, "includes itself"));
-    EXPECT_TRUE(absl::StrContains(run({"--parsr", "pgen"}).err, "did you mean 'parser'"));
+    EXPECT_TRUE(absl::StrContains(run({"--parsr", "pgen"}).err, "did you mean '--parser'"));
     EXPECT_TRUE(absl::StrContains(run({"plugin"}).err, "did you mean 'plugins'"));
+}
+
+TEST_F(TheCommand, SuggestsWhatWasMeant) {
+    for (const auto& [words, meant] : {std::pair<Command, std::string>{{"dis", "--afer", "fold"}, "--after"},
+                                       {{"trace", "--htm", "page"}, "--html"},
+                                       {{"conform", "--matix"}, "--matrix"},
+                                       {{"bench", "sudok"}, "sudoku"},
+                                       {{"new-plugin", "modul", "mine"}, "module"},
+                                       {{"--plugin", "lop"}, "loop"},
+                                       {{"--passes", "flod"}, "fold"},
+                                       {{"--set", "register.fuson=off"}, "register.fusion"},
+                                       {{"--variant", "plain-stak"}, "plain-stack"}})
+        EXPECT_TRUE(absl::StrContains(run(words).err, "did you mean '" + meant + "'?")) << meant;
+}
+
+TEST_F(TheCommand, ShowsAnExampleOfEachSubcommand) {
+    for (std::string name :
+         {"run", "plugins", "tokens", "parse", "dis", "trace", "profile", "conform", "bench", "new-plugin"})
+        EXPECT_TRUE(absl::StrContains(output_of({"help", name}), "  pycore " + name + " ")) << name;
 }
 
 TEST_F(TheCommand, GivesItsVariantToChildren) {

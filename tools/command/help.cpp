@@ -11,9 +11,9 @@ constexpr std::string_view names[] = {"run",   "plugins", "tokens",  "parse", "d
 constexpr const char* overview = R"(usage: pycore [run] [OPTIONS] [FILE | -c CODE | -m MODULE | -] [ARGS]
        pycore SUBCOMMAND [ARGS]
 
-Runs a Python 3.13 program. With no program, on a terminal, it starts the REPL.
+Runs a Python 3.13 or 2.7 program. With no program, on a terminal, it starts the REPL.
 
-Subcommands (each takes --help):
+Subcommands (each takes --help; `pycore help SUBCOMMAND` is the same):
   run          run a program                       pycore run --opcodes stack app.py
   plugins      list plugins and their settings     pycore plugins --parser pgen
   tokens       show a file's tokens                pycore tokens app.py
@@ -22,15 +22,17 @@ Subcommands (each takes --help):
   trace        show each instruction as it runs    pycore trace --html steps.html app.py
   profile      count what a program executes       pycore profile app.py
   conform      run the conformance suite           pycore conform --matrix
-  bench        time the benchmarks                 pycore bench
+  bench        time the benchmarks                 pycore bench --against python3
   new-plugin   start a plugin project              pycore new-plugin module greeter
 
 Python's options:
   -b, -bb      warn of, or refuse, comparing bytes with str
   -B           write no bytecode caches
+  -c CODE      run this text
   -E           ignore PYTHON* variables
   -i           start the REPL after the program
   -I           isolate: -E, -P and -s together
+  -m MODULE    run a module as the program
   -O, -OO      drop asserts; drop docstrings too
   -P           do not put the program's folder on sys.path
   -q           start the REPL without its banner
@@ -46,6 +48,8 @@ constexpr const char* variant_options = R"(
 Variant options (a plugin is a name or a path):
   --tokenizer PLUGIN, --parser PLUGIN, --compiler PLUGIN, --opcodes PLUGIN
   --passes A,B|none            the passes to run, in order
+  --dialect 3.13|2.7           the version of Python
+  --jit on|off                 compile hot code to machine code
   --plugin PLUGIN              load one more plugin, or a pass written in Python
   --module NAME=PATH|none      replace or drop a module
   --set PLUGIN.SETTING=VALUE   change a setting

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "pycore/spelling.h"
+#include "pycore/suggestions.h"
 
 namespace pycore::command {
 namespace {
@@ -36,9 +36,11 @@ public:
     Problem read_subcommand() {
         while (has_next()) {
             std::string_view word = next();
-            if (word == "-h" || word == "--help")
+            if (word == "-h")
                 invocation_.wants_help = true;
-            else if (!word.starts_with("--") || !Variant::is_option(name_of(word)))
+            else if (word == "-c" && has_next())
+                invocation_.arguments.insert(invocation_.arguments.end(), {"-c", next()});
+            else if (!word.starts_with("--"))
                 invocation_.arguments.emplace_back(word);
             else if (Problem problem = read_long(word))
                 return problem;
@@ -53,6 +55,14 @@ private:
     const std::string& next() { return std::exchange(words_, words_.subspan(1)).front(); }
     Options& options() { return invocation_.configuration.options; }
 
+    std::vector<std::string_view> long_options() const {
+        std::vector<std::string_view> names{"help", "version"};
+        names.insert(names.end(), Variant::options().begin(), Variant::options().end());
+        for (const OwnOption& option : invocation_.own_options)
+            names.push_back(option.name);
+        return names;
+    }
+
     Problem read_long(std::string_view word) {
         if (word == "--version") {
             ++invocation_.wants_version;
@@ -66,7 +76,7 @@ private:
         auto own = std::ranges::find(invocation_.own_options, name, &OwnOption::name);
         bool is_own = own != invocation_.own_options.end();
         if (!is_own && !Variant::is_option(name))
-            return "unknown option " + std::string{word} + suggestion_for(name, Variant::options());
+            return "unknown option " + std::string{word} + suggestion_for(name, long_options(), "--");
         size_t equals = word.find('=');
         bool takes_value = !is_own || own->takes_value;
         if (!takes_value && equals != std::string_view::npos)
@@ -140,11 +150,6 @@ Problem read_run_options(Words words, Invocation& invocation) { return WordReade
 
 Problem read_subcommand_options(Words words, Invocation& invocation) {
     return WordReader{words, invocation}.read_subcommand();
-}
-
-std::string suggestion_for(std::string_view typed, std::span<const std::string_view> candidates) {
-    const std::string_view* closest = closest_spelling(typed, candidates);
-    return closest ? "; did you mean '" + std::string{*closest} + "'?" : "";
 }
 
 }  // namespace pycore::command

@@ -36,10 +36,7 @@ struct Invocation {
 
 // The words of `pycore run`: variant options and python's own, then the program and its arguments.
 Problem read_run_options(Words words, Invocation& invocation);
-// The words of another subcommand: variant options anywhere among its arguments.
+// The words of another subcommand: its own options and the variant's, anywhere among its arguments.
 Problem read_subcommand_options(Words words, Invocation& invocation);
-
-// "; did you mean 'x'?" if a candidate is close, or else nothing.
-std::string suggestion_for(std::string_view typed, std::span<const std::string_view> candidates);
 
 }  // namespace pycore::command

@@ -10,9 +10,9 @@
 #include "help.h"
 #include "pycore/files.h"
 #include "pycore/interpreter.h"
+#include "pycore/suggestions.h"
 #include "run_command.h"
 #include "subcommands.h"
-#include "watchers.h"
 
 namespace pycore::command {
 namespace {
@@ -21,19 +21,11 @@ namespace {
 constexpr const char* variant_variable = "PYCORE_VARIANT";
 constexpr int exit_lost_output = 120;
 
-using Subcommand = Result<int> (*)(Thread&, std::span<const std::string>);
-constexpr std::pair<std::string_view, Subcommand> subcommands[] = {
-    {"plugins", plugins_command}, {"tokens", tokens_command}, {"parse", parse_command}, {"dis", dis_command}};
-
-constexpr const Watcher* watchers[] = {&profile_watcher, &trace_watcher};
+constexpr const Subcommand* subcommands[] = {&plugins_command, &tokens_command, &parse_command,
+                                             &dis_command,     &trace_command,  &profile_command};
 
 // The process ends without freeing it, which would only take time. Leak checkers can still reach it here.
 Interpreter* volatile running = nullptr;
-
-int refuse(const std::string& problem, int status) {
-    std::fprintf(stderr, "pycore: %s\n", problem.c_str());
-    return status;
-}
 
 int run_tool(char** argv) {
     std::string tools = files::join(files::parent(files::resolve("/proc/self/exe")), "pycore-tools");
@@ -59,14 +51,14 @@ int finish(Interpreter& interpreter, int status) {
     return 128 + SIGINT;
 }
 
-int start_and_run(Invocation invocation, Subcommand subcommand, const Watcher* watcher) {
+int start_and_run(Invocation invocation, const Subcommand* subcommand) {
     Configuration& configuration = invocation.configuration;
     if (std::string text = configuration.variant.to_text(); !text.empty() || std::getenv(variant_variable))
         setenv(variant_variable, text.c_str(), 1);
     if (Problem problem = configuration.read_environment())
         return refuse(*problem, 1);
     // Otherwise the order of a set of strings, and so the steps taken, would differ from run to run.
-    if (watcher && !configuration.options.hash_seed)
+    if (subcommand && subcommand->runs_program && !configuration.options.hash_seed)
         configuration.options.hash_seed = 0;
     if (invocation.wants_random_hashes)
         configuration.options.hash_seed.reset();
@@ -78,9 +70,9 @@ int start_and_run(Invocation invocation, Subcommand subcommand, const Watcher* w
     if (!running)
         return refuse(problem, 1);
     Thread& thread = running->main_thread();
-    if (!subcommand && !watcher)
+    if (!subcommand)
         return finish(*running, run_program(thread, invocation.program));
-    Result<int> status = watcher ? watcher->run(thread, invocation) : subcommand(thread, invocation.arguments);
+    Result<int> status = subcommand->run(thread, invocation);
     return finish(*running, status.ok() ? status.value() : report_failure(thread));
 }
 
@@ -88,37 +80,50 @@ int run_command_line(int argc, char** argv) {
     std::vector<std::string> words{argv, argv + argc};
     words.resize(std::max(argc, 1));
     std::string_view name = argc > 1 ? argv[1] : "";
+    if (name == "help" && argc <= 3 && access("help", F_OK) != 0) {
+        if (argc == 3 && std::ranges::count(subcommand_names(), words[2]) == 0)
+            return refuse("there is no subcommand '" + words[2] + "'" + suggestion_for(words[2], subcommand_names()),
+                          exit_usage);
+        char option[] = "--help";
+        char* asking[] = {argv[0], argc == 3 ? argv[2] : option, option, nullptr};
+        return run_command_line(3, asking);
+    }
     if (name == "conform" || name == "bench" || name == "new-plugin")
         return run_tool(argv);
-    Subcommand subcommand = nullptr;
-    for (auto [candidate, function] : subcommands)
-        subcommand = candidate == name ? function : subcommand;
-
-    const Watcher* watcher = nullptr;
-    for (const Watcher* candidate : watchers)
-        watcher = candidate->name == name ? candidate : watcher;
+    const Subcommand* subcommand = nullptr;
+    for (const Subcommand* candidate : subcommands)
+        subcommand = candidate->name == name ? candidate : subcommand;
 
     Invocation invocation;
-    if (watcher)
-        invocation.own_options = watcher->options;
+    if (subcommand)
+        invocation.own_options = subcommand->options;
     invocation.configuration.options.original_argv = words;
     if (const char* inherited = std::getenv(variant_variable)) {
         if (Problem problem = invocation.configuration.variant.read(inherited))
             return refuse(variant_variable + (", " + *problem), exit_usage);
     }
-    Words rest = Words{words}.subspan(subcommand || watcher || name == "run" ? 2 : 1);
-    if (Problem problem = (subcommand ? read_subcommand_options : read_run_options)(rest, invocation))
-        return refuse(*problem + "\nTry `pycore --help' for more information.", exit_usage);
+    Words rest = Words{words}.subspan(subcommand || name == "run" ? 2 : 1);
+    bool runs_program = !subcommand || subcommand->runs_program;
+    if (Problem problem = (runs_program ? read_run_options : read_subcommand_options)(rest, invocation)) {
+        std::string command = subcommand ? "pycore " + words[1] : "pycore";
+        return refuse(*problem + "\nTry `" + command + " --help' for more information.", exit_usage);
+    }
     if (invocation.wants_help)
         print_help(name);
     else if (invocation.wants_version)
         print_version(invocation.wants_version == 1 && std::find(rest.begin(), rest.end(), "--version") == rest.end());
     else
-        return start_and_run(std::move(invocation), subcommand, watcher);
+        return start_and_run(std::move(invocation), subcommand);
     return 0;
 }
 
 }  // namespace
+
+int refuse(const std::string& problem, int status) {
+    std::fprintf(stderr, "pycore: %s\n", problem.c_str());
+    return status;
+}
+
 }  // namespace pycore::command
 
 int main(int argc, char** argv) { return pycore::command::run_command_line(argc, argv); }

@@ -2,17 +2,18 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "invocation.h"
 #include "pycore/catalog.h"
 #include "pycore/files.h"
 #include "pycore/interpreter.h"
+#include "pycore/suggestions.h"
 #include "subcommands.h"
 
 namespace pycore::command {
 namespace {
 
-constexpr std::string_view kind_order[] = {"tokenizer", "parser",  "syntax",  "compiler",
-                                           "pass",      "opcodes", "overlay", "plugin"};
+constexpr OwnOption options[] = {{"ablations"}};
+constexpr std::string_view kind_order[] = {"tokenizer", "parser",   "syntax", "compiler", "pass",    "opcodes",
+                                           "overlay",   "dispatch", "tier",   "observer", "dialect", "plugin"};
 
 auto rank_of(const CatalogEntry& entry) {
     return std::pair{std::find(std::begin(kind_order), std::end(kind_order), entry.kind), entry.name};
@@ -64,13 +65,12 @@ void print_ablations(const Variant& variant, std::span<const CatalogEntry> catal
     }
 }
 
-}  // namespace
-
-Result<int> plugins_command(Thread& thread, std::span<const std::string> wanted) {
+Result<int> list_plugins(Thread& thread, const Invocation& invocation) {
+    const std::vector<std::string>& wanted = invocation.arguments;
     std::vector<CatalogEntry> catalog = plugin_catalog(thread);
     std::sort(catalog.begin(), catalog.end(),
               [](const CatalogEntry& left, const CatalogEntry& right) { return rank_of(left) < rank_of(right); });
-    if (wanted.size() == 1 && wanted[0] == "--ablations") {
+    if (invocation.own_choices.contains("ablations")) {
         print_ablations(thread.interpreter.variant(), catalog);
         return 0;
     }
@@ -93,5 +93,9 @@ Result<int> plugins_command(Thread& thread, std::span<const std::string> wanted)
         std::printf("\n* is active; other modules load when imported. Bundled plugins are in %s\n", bundled.c_str());
     return 0;
 }
+
+}  // namespace
+
+constinit const Subcommand plugins_command{.name = "plugins", .options = options, .run = list_plugins};
 
 }  // namespace pycore::command

@@ -12,18 +12,12 @@
 #include "pycore/profiler.h"
 #include "run_command.h"
 #include "subcommands.h"
-#include "watchers.h"
 
 namespace pycore::command {
 namespace {
 
 constexpr OwnOption options[] = {{"lib"}, {"json"}, {"top", true}, {"output", true}, {"observer", true}};
 constexpr size_t default_rows = 15;
-
-int refuse(const std::string& problem, int status) {
-    std::fprintf(stderr, "pycore profile: %s\n", problem.c_str());
-    return status;
-}
 
 Problem read_options(const std::map<std::string, std::string>& choices, ProfileOptions& chosen) {
     chosen.includes_lib = choices.contains("lib");
@@ -90,6 +84,7 @@ Result<int> run_profile(Thread& thread, const Invocation& invocation) {
 
 }  // namespace
 
-constinit const Watcher profile_watcher{"profile", options, run_profile};
+constinit const Subcommand profile_command{
+    .name = "profile", .options = options, .run = run_profile, .runs_program = true};
 
 }  // namespace pycore::command

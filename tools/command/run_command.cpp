@@ -10,7 +10,9 @@
 #include "pycore/embed.h"
 #include "pycore/files.h"
 #include "pycore/importing.h"
+#include "pycore/program_conventions.h"
 #include "pycore/reporting.h"
+#include "pycore/suggestions.h"
 #include "subcommands.h"
 
 namespace pycore::command {
@@ -28,6 +30,9 @@ Result<void> add_program_folder(Thread& thread, std::string_view folder) {
 }
 
 Result<int> run_module(Thread& thread, std::string_view name, bool sets_argv) {
+    // The bundled site is native, so there is no code of it to run.
+    if (name == "site" && !thread.interpreter.variant().modules.contains("site"))
+        name = "_pycore_site";
     TRY(call(thread, TRY(import_attr(thread, "runpy", "_run_module_as_main")), Str::from(thread, name),
              Value::boolean(sets_argv)));
     return 0;
@@ -53,6 +58,8 @@ bool is_zip(std::string_view contents) {
 Result<int> run_path(Thread& thread, const Program& program) {
     bool is_here = program.text == "." || program.text.empty();
     std::string path = is_here ? files::current_folder() : files::join(files::current_folder(), program.text);
+    if (!program_conventions(thread).makes_paths_absolute)
+        path = program.text;
     std::optional<std::string> contents = files::read(path);
     int error = errno;
     if (contents ? is_zip(*contents) : error == EISDIR || error == ENOTDIR) {
@@ -72,6 +79,12 @@ Result<int> run_path(Thread& thread, const Program& program) {
 }
 
 bool is_input_interactive(Thread& thread) { return thread.interpreter.options().interactive || isatty(STDIN_FILENO); }
+
+// The variable is read again, since a program may set it to ask for the prompt.
+bool wants_inspection(const Options& options) {
+    const char* asked = options.ignore_environment ? nullptr : std::getenv("PYTHONINSPECT");
+    return options.inspect || (asked && *asked);
+}
 
 Result<int> run_repl(Thread& thread, bool is_first) {
     TRY(call(thread, TRY(import_attr(thread, "_pycore_repl", "main")), Value::boolean(is_first)));
@@ -95,7 +108,8 @@ Result<int> run_once(Thread& thread, const Program& program) {
     case Form::Command:
         return run_text(thread, program.text);
     case Form::Module:
-        TRY(add_program_folder(thread, files::current_folder()));
+        TRY(add_program_folder(thread,
+                               program_conventions(thread).makes_paths_absolute ? files::current_folder() : ""));
         return run_module(thread, program.text, true);
     }
     __builtin_unreachable();
@@ -118,7 +132,7 @@ int report_failure(Thread& thread) {
     }
     bool is_interrupt = &type_of(thread, thread.exception) == &thread.type(Exc::KeyboardInterrupt);
     int status = report_uncaught(thread);
-    return is_interrupt ? ended_by_interrupt : status & 0xff;
+    return is_interrupt && program_conventions(thread).dies_by_interrupt ? ended_by_interrupt : status & 0xff;
 }
 
 int run_program(Thread& thread, const Program& program) {
@@ -126,7 +140,7 @@ int run_program(Thread& thread, const Program& program) {
     if (program.form == Form::Input && is_input_interactive(thread))
         return status_of_repl(thread, outcome);
     int status = outcome.ok() ? outcome.value() : report_failure(thread);
-    if (thread.interpreter.options().inspect && is_input_interactive(thread))
+    if (wants_inspection(thread.interpreter.options()) && is_input_interactive(thread))
         return status_of_repl(thread, run_repl(thread, false));
     return status;
 }

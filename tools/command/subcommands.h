@@ -1,19 +1,30 @@
-// The subcommands that run inside an interpreter. Each gets its arguments without the variant's options, and gives
-// the exit status. What one raises is reported as an uncaught exception.
+// The subcommands that run inside an interpreter.
 #pragma once
 
-#include <span>
-#include <string>
-
+#include "invocation.h"
 #include "pycore/result.h"
 
 namespace pycore::command {
 
 inline constexpr int exit_usage = 2;
 
-Result<int> plugins_command(Thread& thread, std::span<const std::string> arguments);
-Result<int> tokens_command(Thread& thread, std::span<const std::string> arguments);
-Result<int> parse_command(Thread& thread, std::span<const std::string> arguments);
-Result<int> dis_command(Thread& thread, std::span<const std::string> arguments);
+struct Subcommand {
+    std::string_view name;
+    std::span<const OwnOption> options;
+    // Gives the exit status. What it raises is reported as an uncaught exception. The invocation's configuration has
+    // gone to the interpreter.
+    Result<int> (*run)(Thread&, const Invocation&);
+    bool runs_program = false;  // Under an observer. It then takes the words of `pycore run`.
+};
+
+extern const Subcommand plugins_command;
+extern const Subcommand tokens_command;
+extern const Subcommand parse_command;
+extern const Subcommand dis_command;
+extern const Subcommand trace_command;
+extern const Subcommand profile_command;
+
+// Prints the problem on one line, and gives the status back.
+int refuse(const std::string& problem, int status);
 
 }  // namespace pycore::command

@@ -9,12 +9,12 @@
 namespace pycore::command {
 namespace {
 
+constexpr OwnOption parse_options[] = {{"concrete"}, {"positions"}};
+
 void print(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
 
-}  // namespace
-
-Result<int> tokens_command(Thread& thread, std::span<const std::string> arguments) {
-    std::optional<Source> source = TRY(read_program_text(thread, arguments));
+Result<int> show_tokens(Thread& thread, const Invocation& invocation) {
+    std::optional<Source> source = TRY(read_program_text(thread, invocation.arguments));
     if (!source)
         return exit_usage;
     TokenList list = TRY(TRY(active_tokenizer(thread))->tokenize(thread, *source, {}));
@@ -34,11 +34,10 @@ Result<int> tokens_command(Thread& thread, std::span<const std::string> argument
     return 0;
 }
 
-Result<int> parse_command(Thread& thread, std::span<const std::string> arguments) {
-    std::vector<std::string> rest{arguments.begin(), arguments.end()};
-    bool is_concrete = std::erase(rest, "--concrete") > 0;
-    bool with_positions = std::erase(rest, "--positions") > 0;
-    std::optional<Source> source = TRY(read_program_text(thread, rest));
+Result<int> show_tree(Thread& thread, const Invocation& invocation) {
+    bool is_concrete = invocation.own_choices.contains("concrete");
+    bool with_positions = invocation.own_choices.contains("positions");
+    std::optional<Source> source = TRY(read_program_text(thread, invocation.arguments));
     if (!source)
         return exit_usage;
     if (!is_concrete) {
@@ -54,5 +53,10 @@ Result<int> parse_command(Thread& thread, std::span<const std::string> arguments
     print(TRY(parser->show_concrete(thread, *source, {}, *TRY(active_tokenizer(thread)))));
     return 0;
 }
+
+}  // namespace
+
+constinit const Subcommand tokens_command{.name = "tokens", .run = show_tokens};
+constinit const Subcommand parse_command{.name = "parse", .options = parse_options, .run = show_tree};
 
 }  // namespace pycore::command

@@ -8,17 +8,11 @@
 #include "pycore/trace.h"
 #include "run_command.h"
 #include "subcommands.h"
-#include "watchers.h"
 
 namespace pycore::command {
 namespace {
 
 constexpr OwnOption options[] = {{"lib"}, {"startup"}, {"steps", true}, {"output", true}, {"html", true}};
-
-int refuse(const std::string& problem, int status) {
-    std::fprintf(stderr, "pycore trace: %s\n", problem.c_str());
-    return status;
-}
 
 Problem read_options(const std::map<std::string, std::string>& choices, TraceOptions& chosen) {
     chosen.includes_lib = choices.contains("lib");
@@ -62,6 +56,6 @@ Result<int> run_trace(Thread& thread, const Invocation& invocation) {
 
 }  // namespace
 
-constinit const Watcher trace_watcher{"trace", options, run_trace};
+constinit const Subcommand trace_command{.name = "trace", .options = options, .run = run_trace, .runs_program = true};
 
 }  // namespace pycore::command

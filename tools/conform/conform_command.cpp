@@ -3,6 +3,7 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -20,11 +21,21 @@
 namespace pycore::tools {
 namespace {
 
+constexpr const char* default_dialect = "3.13";
+constexpr int level_with_lib = 2;
+
+constexpr const char* help = R"(usage: pycore conform [OPTIONS] [PATHS]
+
+Runs programs and compares their output and exit code with golden files.
+
+  pycore conform --opcodes stack --level 0
+)";
+
 struct Settings {
-    bool help = false;
     bool record = false;
     bool check_goldens = false;
     bool matrix = false;
+    bool names_programs = false;
     int jobs = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
     int level = INT_MAX;
     int random_count = 0;
@@ -52,7 +63,6 @@ bool parse_shard(const std::string& text, Settings& settings) {
 
 std::vector<Option> declare_options(Settings& settings) {
     std::vector<Option> options{
-        switch_option("help", "show this text", settings.help),
         count_option("jobs", "programs to run at once (default: one per core)", 1, settings.jobs),
         seconds_option("timeout", "time limit for each program (default: 60)", settings.time_limit),
         count_option("level", "only programs up to this level; 0 imports nothing", 0, settings.level),
@@ -101,14 +111,37 @@ std::vector<std::string> bundled_variants() {
         for (const char* opcodes : {"register", "stack"})
             for (const char* passes : {"", " --passes none"})
                 variants.push_back(absl::StrFormat("--parser %s --opcodes %s%s", parser, opcodes, passes));
+    for (const char* opcodes : {"register", "classic"})
+        variants.push_back(absl::StrFormat("--dialect 2.7 --opcodes %s", opcodes));
     return variants;
+}
+
+// The last one that these options of `run` name.
+std::string dialect_in(const Command& options) {
+    std::string dialect = default_dialect;
+    for (size_t at = 0; at < options.size(); ++at) {
+        if (absl::string_view word = options[at]; absl::ConsumePrefix(&word, "--dialect="))
+            dialect = std::string{word};
+        else if (word == "--dialect" && at + 1 < options.size())
+            dialect = options[at + 1];
+    }
+    return dialect;
+}
+
+// A variant is for one dialect, so it leaves out the others' programs unless the command line names them.
+bool is_covered(const Settings& settings, const std::string& column, const Program& program) {
+    bool chooses_python = !settings.variant.empty() || !settings.interpreter.empty();
+    if (!settings.matrix && (settings.names_programs || !chooses_python))
+        return true;
+    Command options = concatenate(settings.variant, split_command(column).value_or(Command{}));
+    return dialect_in(options) == (program.dialect.empty() ? default_dialect : program.dialect);
 }
 
 absl::StatusOr<Command> choose_command(const Settings& settings, const std::string& column,
                                        const Program& program = {}) {
     if (settings.uses_cpython()) {
         const std::string& version = program.oracle.empty() ? program.dialect : program.oracle;
-        return find_cpython(version.empty() ? "3.13" : version, settings.python);
+        return find_cpython(version.empty() ? default_dialect : version, settings.python);
     }
     if (!settings.interpreter.empty())
         return split_command(settings.interpreter);
@@ -146,24 +179,17 @@ absl::StatusOr<std::vector<Program>> select_programs(const Settings& settings, c
     return programs;
 }
 
-// Returns only if it fails.
-absl::Status become(Command command) {
-    std::vector<char*> argv;
-    for (std::string& word : command)
-        argv.push_back(word.data());
-    argv.push_back(nullptr);
-    execvp(argv[0], argv.data());
-    return absl::ErrnoToStatus(errno, "cannot run " + command[0]);
-}
-
 // Keyed by matrix column, and by the program's settings that change the command.
 using Interpreters = std::map<std::vector<std::string>, GradedInterpreter>;
 
 absl::StatusOr<std::vector<Trial>> plan_trials(const Settings& settings, const std::vector<Program>& programs,
                                                Interpreters& interpreters) {
     std::vector<Trial> trials;
+    int lacking_lib = 0;
     for (const std::string& column : settings.columns) {
         for (const Program& program : programs) {
+            if (!is_covered(settings, column, program))
+                continue;
             auto [entry, is_new] = interpreters.try_emplace({column, program.dialect, program.variant, program.oracle});
             if (is_new) {
                 absl::StatusOr<Command> command = choose_command(settings, column, program);
@@ -174,9 +200,14 @@ absl::StatusOr<std::vector<Trial>> plan_trials(const Settings& settings, const s
                     return interpreter.status();
                 entry->second = *std::move(interpreter);
             }
-            trials.push_back({program, column, &entry->second});
+            if (!program.dialect.empty() && program.level >= level_with_lib && entry->second.lib_folder.empty())
+                ++lacking_lib;
+            else
+                trials.push_back({program, column, &entry->second});
         }
     }
+    if (lacking_lib > 0)
+        absl::PrintF("%d left out, since the build has no Lib for their dialect\n", lacking_lib);
     return trials;
 }
 
@@ -215,6 +246,8 @@ absl::Status compare_random_programs(const Settings& settings) {
     Command words = concatenate(*cpython, {"-B", random_programs_folder() / "compare.py",
                                            std::to_string(settings.random_count), std::to_string(settings.first_seed)});
     for (const std::string& column : settings.columns) {
+        if (!is_covered(settings, column, {}))
+            continue;
         absl::StatusOr<Command> command = choose_command(settings, column);
         if (!command.ok())
             return command.status();
@@ -233,6 +266,7 @@ absl::Status run_cpython_tests(const Settings& settings, const std::vector<std::
     Command words =
         concatenate(*driver, {"--tests", settings.cpython_tests, "--lists", conformance_folder() / "_cpython", "--jobs",
                               std::to_string(settings.jobs), "--timeout", std::to_string(settings.time_limit)});
+    words.push_back("--dialect=" + dialect_in(settings.variant));
     if (!settings.table.empty())
         words.push_back("--table=" + settings.table);
     for (const std::string& name : selection)
@@ -241,19 +275,7 @@ absl::Status run_cpython_tests(const Settings& settings, const std::vector<std::
     return become(concatenate(words, *tested));
 }
 
-absl::StatusOr<int> conform(const Command& arguments) {
-    Settings settings;
-    std::vector<Option> options = declare_options(settings);
-    absl::StatusOr<std::vector<std::string>> paths = parse_options(options, arguments);
-    if (!paths.ok())
-        return paths.status();
-    if (settings.help) {
-        absl::PrintF("usage: pycore conform [OPTIONS] [PATHS]\n\n"
-                     "Runs programs and compares their output and exit code with golden files.\n\n%s",
-                     describe_options(options));
-        return 0;
-    }
-
+absl::StatusOr<int> conform(Settings& settings, std::vector<std::string> paths) {
     if (!settings.columns.empty())
         settings.matrix = true;
     else
@@ -264,11 +286,12 @@ absl::StatusOr<int> conform(const Command& arguments) {
     if (settings.random_count > 0)
         return compare_random_programs(settings);
     if (!settings.cpython_tests.empty())
-        return run_cpython_tests(settings, *paths);
+        return run_cpython_tests(settings, paths);
 
-    if (paths->empty())
-        paths->push_back(conformance_folder());
-    absl::StatusOr<std::vector<Program>> programs = select_programs(settings, *paths);
+    settings.names_programs = !paths.empty();
+    if (paths.empty())
+        paths.push_back(conformance_folder());
+    absl::StatusOr<std::vector<Program>> programs = select_programs(settings, paths);
     if (!programs.ok())
         return programs.status();
     Interpreters interpreters;
@@ -284,7 +307,8 @@ absl::StatusOr<int> conform(const Command& arguments) {
     Tally counts = tally(*trials);
     if (counts.unsupported > 0)
         absl::PrintF("%d unsupported\n", counts.unsupported);
-    absl::PrintF("%d passed, %d failed\n", counts.passed, counts.failed);
+    std::string total = absl::StrFormat("%d passed, %d failed", counts.passed, counts.failed);
+    absl::PrintF("%s\n", coloured(counts.failed == 0 ? Colour::green : Colour::red, total));
     if (!settings.junit.empty()) {
         if (absl::Status written = write_file(settings.junit, format_junit(*trials)); !written.ok())
             return written;
@@ -295,7 +319,9 @@ absl::StatusOr<int> conform(const Command& arguments) {
 }  // namespace
 
 int conform_command(const Command& arguments) {
-    absl::StatusOr<int> code = conform(arguments);
+    Settings settings;
+    absl::StatusOr<int> code = run_tool(help, declare_options(settings), arguments,
+                                        [&](const Command& paths) { return conform(settings, paths); });
     return code.ok() ? *code : report_error("conform", code.status());
 }
 

@@ -16,6 +16,8 @@ std::string full_name(const Trial& trial) {
 }
 
 std::string format_cell(const Tally& cell) {
+    if (cell.total() == 0)
+        return "-";
     std::string text = absl::StrFormat("%d/%d", cell.passed, cell.total());
     return cell.unsupported == 0 ? text : absl::StrFormat("%s (%d unsupported)", text, cell.unsupported);
 }
@@ -38,7 +40,8 @@ std::string format_trial(const Trial& trial) {
         return "";
     Verdict verdict = trial.grade.verdict;
     const char* heading = verdict == Verdict::passed ? "NOTE" : verdict == Verdict::failed ? "FAIL" : "UNSUPPORTED";
-    std::string text = absl::StrFormat("%s %s\n", heading, full_name(trial));
+    std::string text = absl::StrFormat(
+        "%s %s\n", coloured(verdict == Verdict::failed ? Colour::red : Colour::yellow, heading), full_name(trial));
     for (absl::string_view line : absl::StrSplit(trial.grade.detail, '\n', absl::SkipEmpty{}))
         absl::StrAppendFormat(&text, "    %s\n", line);
     return text;

@@ -12,6 +12,7 @@
 #include "../support/command_line.h"
 #include "../support/files.h"
 #include "../support/installation.h"
+#include "pycore/suggestions.h"
 
 namespace pycore::tools {
 namespace {
@@ -65,6 +66,7 @@ absl::Status write_project(const PluginKind& kind, const std::string& name) {
     add_files(sources, template_folder() / kind.name);
     if (kind.name == "opcodes") {
         add_files(sources, opcode_sources_folder() / "stack", "set/");
+        add_files(sources, opcode_sources_folder() / "shared", "shared/");
         add_files(sources, opcode_sources_folder() / "handlers", "handlers/");
     }
     std::vector<std::string> compiled;
@@ -95,8 +97,13 @@ absl::Status write_project(const PluginKind& kind, const std::string& name) {
 absl::Status create(const std::string& kind_name, const std::string& name) {
     const auto* kind = std::find_if(std::begin(kinds), std::end(kinds),
                                     [&](const PluginKind& known) { return known.name == kind_name; });
-    if (kind == std::end(kinds))
-        return absl::InvalidArgumentError("there is no kind '" + kind_name + "'; --help lists them");
+    if (kind == std::end(kinds)) {
+        std::vector<std::string_view> names;
+        for (const PluginKind& known : kinds)
+            names.push_back(known.name);
+        return absl::InvalidArgumentError("there is no kind '" + kind_name + "' (--help lists them)" +
+                                          suggestion_for(kind_name, names));
+    }
     if (!is_valid_name(*kind, name))
         return absl::InvalidArgumentError("'" + name + "' cannot name a plugin: use letters, digits and underscores");
     if (std::error_code error; fs::exists(name, error))

@@ -7,6 +7,7 @@
 #include <wordexp.h>
 
 #include "files.h"
+#include "pycore/suggestions.h"
 
 namespace pycore::tools {
 namespace {
@@ -28,6 +29,14 @@ Option always_valid(std::string name, std::string value_name, std::string help,
                 store(value);
                 return true;
             }};
+}
+
+absl::Status unknown_option(const std::string& word, const std::vector<Option>& options) {
+    std::vector<std::string_view> names;
+    for (const Option& each : options)
+        names.push_back(each.name);
+    std::string suggestion = suggestion_for(word.substr(0, word.find('=')).substr(2), names, "--");
+    return absl::InvalidArgumentError("unknown option " + word + (suggestion.empty() ? " (try --help)" : suggestion));
 }
 
 }  // namespace
@@ -73,12 +82,10 @@ absl::StatusOr<std::vector<std::string>> parse_options(const std::vector<Option>
                          first_code + static_cast<int>(table.size())});
     table.push_back({});
 
+    std::replace(arguments.begin(), arguments.end(), std::string{"-h"}, std::string{"--help"});
     arguments.insert(arguments.begin(), "pycore");
-    std::vector<char*> words;
-    for (std::string& argument : arguments)
-        words.push_back(argument.data());
-    int count = static_cast<int>(words.size());
-    words.push_back(nullptr);
+    std::vector<char*> words = argument_vector(arguments);
+    int count = static_cast<int>(arguments.size());
 
     optind = 0;
     for (int code; (code = getopt_long(count, words.data(), ":", table.data(), nullptr)) != -1;) {
@@ -87,7 +94,7 @@ absl::StatusOr<std::vector<std::string>> parse_options(const std::vector<Option>
         if (code < first_code) {
             bool is_short = optopt > 0 && optopt < first_code;
             std::string name = is_short ? std::string{'-', static_cast<char>(optopt)} : words[optind - 1];
-            return absl::InvalidArgumentError(absl::StrCat("unknown option ", name, " (try --help)"));
+            return unknown_option(name, options);
         }
         const Option& chosen = options[code - first_code];
         std::string value = optarg ? optarg : "";
@@ -98,11 +105,19 @@ absl::StatusOr<std::vector<std::string>> parse_options(const std::vector<Option>
     return std::vector<std::string>{words.begin() + optind, words.begin() + count};
 }
 
-std::string describe_options(const std::vector<Option>& options) {
-    std::string text;
+absl::StatusOr<int> run_tool(const char* help, std::vector<Option> options, const Command& arguments,
+                             const std::function<absl::StatusOr<int>(std::vector<std::string>)>& body) {
+    bool wants_help = false;
+    options.insert(options.begin(), switch_option("help", "show this text", wants_help));
+    absl::StatusOr<std::vector<std::string>> rest = parse_options(options, arguments);
+    if (!rest.ok())
+        return rest.status();
+    if (!wants_help)
+        return body(*rest);
+    absl::PrintF("%s\nOptions:\n", help);
     for (const Option& each : options)
-        absl::StrAppendFormat(&text, "  --%-20s %s\n", absl::StrCat(each.name, " ", each.value_name), each.help);
-    return text;
+        absl::PrintF("  --%-20s %s\n", absl::StrCat(each.name, " ", each.value_name), each.help);
+    return 0;
 }
 
 absl::StatusOr<Command> split_command(const std::string& text) {

@@ -31,7 +31,9 @@ void add_variant_options(std::vector<Option>& options, Command& target);
 
 // Applies the options and returns the other arguments.
 absl::StatusOr<std::vector<std::string>> parse_options(const std::vector<Option>& options, Command arguments);
-std::string describe_options(const std::vector<Option>& options);
+// The same, and then calls `body` with those arguments. For --help it prints `help` and the options instead.
+absl::StatusOr<int> run_tool(const char* help, std::vector<Option> options, const Command& arguments,
+                             const std::function<absl::StatusOr<int>(std::vector<std::string>)>& body);
 
 // Splits text as a shell would. Words that name files here become absolute, since children run in another folder.
 absl::StatusOr<Command> split_command(const std::string& text);

@@ -36,5 +36,6 @@ fs::path conformance_folder() { return data_folder("conformance", "conformance")
 fs::path random_programs_folder() { return data_folder("random", "tools/conform/random"); }
 fs::path cpython_driver_folder() { return data_folder("cpython", "tools/conform/cpython"); }
 fs::path benchmark_folder() { return data_folder("benchmarks", "tools/bench/programs"); }
+fs::path library_benchmark_folder() { return data_folder("library-benchmarks", "tools/bench/library"); }
 
 }  // namespace pycore::tools

@@ -14,6 +14,7 @@ std::filesystem::path opcode_sources_folder();
 std::filesystem::path pkg_config_folder();
 std::filesystem::path conformance_folder();
 std::filesystem::path benchmark_folder();
+std::filesystem::path library_benchmark_folder();
 std::filesystem::path random_programs_folder();
 std::filesystem::path cpython_driver_folder();
 

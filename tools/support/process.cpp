@@ -68,7 +68,7 @@ struct Pipe {
 };
 
 // Runs between fork and exec, so it must not allocate. If it cannot start the program, errno goes to `failure`.
-[[noreturn]] void become(char* const* arguments, const char* directory, int out, int err, int failure) {
+[[noreturn]] void start_child(char* const* arguments, const char* directory, int out, int err, int failure) {
     setpgid(0, 0);
     // A shell's background jobs inherit ignored signals, and programs can see that.
     signal(SIGINT, SIG_DFL);
@@ -131,12 +131,22 @@ std::string ProcessResult::describe_ending() const {
     return absl::StrFormat("could not start: %s", std::strerror(code));
 }
 
-ProcessResult run_process(const ProcessRequest& request) {
-    Command words = request.command;
+std::vector<char*> argument_vector(Command& command) {
     std::vector<char*> arguments;
-    for (std::string& word : words)
+    for (std::string& word : command)
         arguments.push_back(word.data());
     arguments.push_back(nullptr);
+    return arguments;
+}
+
+absl::Status become(Command command) {
+    execvp(command[0].c_str(), argument_vector(command).data());
+    return absl::ErrnoToStatus(errno, "cannot run " + command[0]);
+}
+
+ProcessResult run_process(const ProcessRequest& request) {
+    Command words = request.command;
+    std::vector<char*> arguments = argument_vector(words);
 
     ProcessResult result;
     Pipe out, err, failure;
@@ -149,7 +159,8 @@ ProcessResult run_process(const ProcessRequest& request) {
         return result;
     }
     if (child == 0)
-        become(arguments.data(), request.directory.c_str(), out.writer.get(), err.writer.get(), failure.writer.get());
+        start_child(arguments.data(), request.directory.c_str(), out.writer.get(), err.writer.get(),
+                    failure.writer.get());
     setpgid(child, child);  // Either side may run first.
     out.writer.reset();
     err.writer.reset();

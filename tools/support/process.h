@@ -1,6 +1,8 @@
 // Runs a child in a process group of its own, with a time limit, and collects what it printed and used.
 #pragma once
 
+#include <absl/status/status.h>
+
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -28,6 +30,12 @@ struct ProcessResult {
     bool succeeded() const { return ending == Ending::exited && code == 0; }
     std::string describe_ending() const;
 };
+
+// Points into the command, and ends with null, as exec and getopt want.
+std::vector<char*> argument_vector(Command& command);
+
+// Replaces this process with the command, so it returns only if that fails.
+absl::Status become(Command command);
 
 // Safe to call from several threads. Nothing in the child's group outlives the call.
 ProcessResult run_process(const ProcessRequest& request);

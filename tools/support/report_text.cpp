@@ -6,8 +6,25 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace pycore::tools {
+namespace {
+
+std::string_view variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value ? value : "";
+}
+
+bool takes_escapes(int descriptor) { return isatty(descriptor) && variable("TERM") != "dumb"; }
+
+}  // namespace
+
+std::string coloured(Colour colour, const std::string& text) {
+    if (!takes_escapes(STDOUT_FILENO) || !variable("NO_COLOR").empty())
+        return text;
+    return absl::StrFormat("\033[%dm%s\033[0m", static_cast<int>(colour), text);
+}
 
 std::string format_table(const std::vector<std::vector<std::string>>& rows) {
     std::vector<int> widths;
@@ -38,7 +55,7 @@ std::string escape_xml(const std::string& text) {
 }
 
 void show_progress(const std::string& text) {
-    if (isatty(STDERR_FILENO))
+    if (takes_escapes(STDERR_FILENO))
         absl::FPrintF(stderr, "\r\033[K%.78s", text);
 }
 

@@ -5,6 +5,11 @@
 
 namespace pycore::tools {
 
+enum class Colour { red = 31, green = 32, yellow = 33 };
+
+// For standard output. The text stays plain unless that is a terminal and NO_COLOR is unset.
+std::string coloured(Colour colour, const std::string& text);
+
 // Aligns columns: the first to the left, the others to the right.
 std::string format_table(const std::vector<std::vector<std::string>>& rows);
 

@@ -9,6 +9,7 @@
 #include "pycore/intrinsics.h"
 #include "pycore/opcode_set.h"
 #include "pycore/pipeline.h"
+#include "pycore/suggestions.h"
 #include "pycore/trace.h"
 #include "runtime/fingerprint.h"
 #include "runtime/loader/shared_library.h"
@@ -40,6 +41,13 @@ const Setting* find_setting(const PluginInfo& info, std::string_view name) {
     return found == info.settings.end() ? nullptr : &*found;
 }
 
+std::string listed(std::span<const std::string_view> names) {
+    std::string text;
+    for (std::string_view name : names)
+        text.append(text.empty() ? "" : ", ").append(name);
+    return text;
+}
+
 Problem check_settings(const Variant& variant, const PluginInfo& info) {
     std::string prefix = std::string{info.name} + ".";
     for (const auto& [key, value] : variant.settings) {
@@ -47,10 +55,11 @@ Problem check_settings(const Variant& variant, const PluginInfo& info) {
             continue;
         const Setting* setting = find_setting(info, key.substr(prefix.size()));
         if (!setting) {
-            std::string known;
+            std::vector<std::string_view> known;
             for (const Setting& other : info.settings)
-                known.append(known.empty() ? "" : ", ").append(other.name);
-            return "there is no setting " + key + "; the plugin has " + (known.empty() ? "none" : known);
+                known.emplace_back(other.name);
+            return "there is no setting " + key + " (the plugin has " + (known.empty() ? "none" : listed(known)) + ")" +
+                   suggestion_for(key.substr(prefix.size()), known, prefix);
         }
         if (setting->type == Setting::Type::Switch && value != "on" && value != "off")
             return "setting " + key + " takes on or off, not '" + value + "'";
@@ -65,16 +74,19 @@ std::string describe_absence(const PluginTable& table, std::string_view kind, st
         std::string{kind} + (kind.empty() ? "" : " ") + "plugin '" + std::string{name} + "' was not found";
     if (is_plugin_path(name))
         return line;
-    std::string prefix = std::string{kind} + "-";
-    std::string others;
+    std::vector<std::string> others;
     for (const std::string& folder : table.folders) {
         line += (&folder == &table.folders.front() ? " in " : " or ") + folder;
         for (const std::string& file : files::list(folder)) {
-            if (kind != "module" && file.starts_with(prefix) && file.ends_with(".so"))
-                others += (others.empty() ? "" : ", ") + file.substr(prefix.size(), file.size() - prefix.size() - 3);
+            size_t dash = file.find('-');
+            if (dash != std::string::npos && file.ends_with(".so") && (kind.empty() || file.substr(0, dash) == kind))
+                others.push_back(file.substr(dash + 1, file.size() - dash - 4));
         }
     }
-    return others.empty() ? line : line + " (available: " + others + ")";
+    std::vector<std::string_view> names{others.begin(), others.end()};
+    if (!kind.empty() && kind != "module" && !names.empty())
+        line += " (available: " + listed(names) + ")";
+    return line + suggestion_for(name, names);
 }
 
 template <class Definition>

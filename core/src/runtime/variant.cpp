@@ -3,6 +3,7 @@
 
 #include "pycore/configuration.h"
 #include "pycore/files.h"
+#include "pycore/suggestions.h"
 #include "runtime/plugin_table.h"
 
 namespace pycore {
@@ -28,6 +29,7 @@ struct Chooser {
     }
     Problem read_file(std::string_view name);
     Problem choose_assignment(std::string_view option, std::string_view value);
+    Problem choose_dialect(std::string_view name);
 
     Variant& variant;
     std::string folder;
@@ -37,6 +39,21 @@ struct Chooser {
 void add_once(std::vector<std::string>& list, std::string item) {
     if (std::find(list.begin(), list.end(), item) == list.end())
         list.push_back(std::move(item));
+}
+
+std::string suggest_variant(const Variant& variant, std::string_view typed) {
+    std::vector<std::string> names;
+    for (const std::string& folder : plugin_search_path(variant)) {
+        for (const std::string& file : files::list(folder)) {
+            if (file.ends_with(".variant"))
+                names.push_back(file.substr(0, file.rfind('.')));
+        }
+    }
+    return suggestion_for(typed, std::vector<std::string_view>{names.begin(), names.end()});
+}
+
+bool has_setting(const Variant& variant, const std::pair<const std::string, std::string>& setting) {
+    return std::find(variant.settings.begin(), variant.settings.end(), setting) != variant.settings.end();
 }
 
 Problem Chooser::read_file(std::string_view name) {
@@ -51,9 +68,52 @@ Problem Chooser::read_file(std::string_view name) {
     }
     std::optional<std::string> text = files::read(path);
     if (!text)
-        return "variant '" + std::string{name} + "' was not found, as a file or in the plugin folders";
+        return "variant '" + std::string{name} + "' was not found, as a file or in the plugin folders" +
+               suggest_variant(variant, name);
     if (Problem problem = Chooser{variant, files::parent(path), nesting + 1}.read(*text))
         return problem->starts_with("line ") ? path + ", " + *problem : problem;
+    return {};
+}
+
+// Reads the choices that a dialect makes, from dialect-NAME.variant in the plugin folders.
+Problem read_defaults(const Variant& variant, std::string_view dialect, Variant& defaults) {
+    if (dialect == defaults.dialect)
+        return {};
+    constexpr std::string_view prefix = "dialect-";
+    constexpr std::string_view suffix = ".variant";
+    std::string known = defaults.dialect;
+    for (const std::string& folder : plugin_search_path(variant)) {
+        std::string path = files::join(folder, std::string{prefix}.append(dialect).append(suffix));
+        if (std::optional<std::string> text = files::read(path)) {
+            defaults.dialect = dialect;
+            return defaults.read(*text, folder);
+        }
+        for (const std::string& file : files::list(folder)) {
+            if (file.starts_with(prefix) && file.ends_with(suffix))
+                known += ", " + file.substr(prefix.size(), file.size() - prefix.size() - suffix.size());
+        }
+    }
+    return "dialect '" + std::string{dialect} + "' was not found (available: " + known + ")";
+}
+
+// Whatever has been chosen already stays, so the order of the options does not matter.
+Problem Chooser::choose_dialect(std::string_view name) {
+    if (name == variant.dialect)
+        return {};
+    Variant before;
+    Variant after;
+    static_cast<void>(read_defaults(variant, variant.dialect, before));
+    if (Problem problem = read_defaults(variant, name, after))
+        return problem;
+    variant.dialect = name;
+    for (auto [option, member] : single_choices) {
+        if (variant.*member == before.*member)
+            variant.*member = after.*member;
+    }
+    if (variant.passes == before.passes)
+        variant.passes = after.passes;
+    std::erase_if(variant.settings, [&](const auto& setting) { return has_setting(before, setting); });
+    variant.settings.merge(after.settings);
     return {};
 }
 
@@ -75,7 +135,7 @@ Problem Chooser::choose_assignment(std::string_view option, std::string_view val
 
 Problem Chooser::choose(std::string_view option, std::string_view value) {
     if (!Variant::is_option(option))
-        return "unknown choice '" + std::string{option} + "'";
+        return "unknown choice '" + std::string{option} + "'" + suggestion_for(option, variant_options);
     if (value.empty() || value.find('\n') != std::string_view::npos)
         return "'" + std::string{option} + "' needs a value, on one line";
     for (auto [name, member] : single_choices) {
@@ -96,10 +156,12 @@ Problem Chooser::choose(std::string_view option, std::string_view value) {
         return choose_assignment(option, value);
     } else if (option == "variant") {
         return read_file(value);
-    } else if (option == "dialect" && value != "3.13") {
-        return "dialect '" + std::string{value} + "' is not available; the only one is 3.13";
-    } else if (option == "jit" && value != "off") {
-        return value == "on" ? "there is no native-code tier, so 'jit' can only be off" : "'jit' takes on or off";
+    } else if (option == "dialect") {
+        return choose_dialect(value);
+    } else if (option == "jit") {
+        if (value != "on" && value != "off")
+            return "'jit' takes on or off, not '" + std::string{value} + "'";
+        variant.jit = value == "on";
     }
     return {};
 }
@@ -137,15 +199,20 @@ Problem Variant::read(std::string_view text, std::string_view folder) {
 }
 
 std::string Variant::to_text() const {
-    const Variant defaults;
+    Variant defaults;
     std::string text;
     auto add = [&](std::string_view option, const std::string& value) { text.append(option) += " " + value + "\n"; };
     for (const std::string& folder : plugin_folders)
         add("plugin-folder", folder);
+    if (dialect != defaults.dialect)
+        add("dialect", dialect);
+    static_cast<void>(read_defaults(*this, dialect, defaults));
     for (auto [name, member] : single_choices) {
         if (this->*member != defaults.*member)
             add(name, this->*member);
     }
+    if (jit != defaults.jit)
+        add("jit", jit ? "on" : "off");
     if (passes != defaults.passes) {
         std::string list;
         for (const std::string& pass : passes)
@@ -156,8 +223,10 @@ std::string Variant::to_text() const {
         add("plugin", plugin);
     for (const auto& [name, replacement] : modules)
         add("module", name + "=" + replacement);
-    for (const auto& [name, value] : settings)
-        add("set", name + "=" + value);
+    for (const auto& setting : settings) {
+        if (!has_setting(defaults, setting))
+            add("set", setting.first + "=" + setting.second);
+    }
     return text;
 }
 
