@@ -1,5 +1,6 @@
 project('pycore', 'cpp',
   version: '0.1.0',
+  license: 'MIT',
   meson_version: '>=1.0.0',
   default_options: ['cpp_std=gnu++20', 'warning_level=2', 'werror=true', 'buildtype=release', 'b_ndebug=if-release',
                     'b_lundef=false'])
@@ -23,6 +24,11 @@ endif
 cpython_lib = get_option('cpython_lib')
 if cpython_lib == ''
   cpython_lib = subproject('cpython').get_variable('lib_dir')
+endif
+cpython27_lib = get_option('cpython27_lib')
+if cpython27_lib == 'download'
+  cpython27 = subproject('cpython27', required: false)
+  cpython27_lib = cpython27.found() ? cpython27.get_variable('lib_dir') : ''
 endif
 cpython = find_program(get_option('cpython') == '' ? 'python3' : get_option('cpython'))
 
@@ -72,11 +78,21 @@ subdir('tools')
 pycore = executable('pycore', command_sources, cpp_args: lib_version_args,
   dependencies: pycore_dep, include_directories: 'tools',
   install: true, install_rpath: '$ORIGIN/..' / home_dir)
+# For a project that has this one as a subproject. The flags and variables are those of pycore.pc.
+meson.override_find_program('pycore', pycore)
+meson.override_dependency('pycore', declare_dependency(dependencies: pycore_dep, compile_args: sdk_args,
+  variables: {'command': pycore.full_path(), 'plugindir': get_option('prefix') / home_dir / 'plugins'}))
+
 tools_args = ['-DPYCORE_SOURCE_DIR="@0@"'.format(meson.current_source_dir())]
 tools_library = static_library('tools', tools_sources, dependencies: tools_deps, include_directories: 'tools',
   cpp_args: tools_args)
 executable('pycore-tools', 'tools/tools_main.cpp', link_with: tools_library, dependencies: tools_deps,
   include_directories: 'tools', cpp_args: tools_args, install: true)
+
+if get_option('b_sanitize').contains('address')
+  executable('pycore-fuzz', 'tools/fuzz/fuzz.cpp', dependencies: pycore_dep, include_directories: 'core/src',
+    link_args: '-fsanitize=fuzzer', build_by_default: false)
+endif
 
 if get_option('tests')
   gtest = dependency('gtest', main: true, fallback: ['gtest', 'gtest_main_dep'])
@@ -89,4 +105,6 @@ if get_option('tests')
     executable('unit-tests', unit_test_sources, dependencies: [gtest, pycore_dep, gmp],
       include_directories: 'core/src', cpp_args: test_args, override_options: ['optimization=0', 'b_lto=false']),
     protocol: 'gtest', timeout: 600)
+  test('terminal', cpython, args: ['-B', files('tools/command/terminal_test.py'), pycore], timeout: 600)
+  test('layers', cpython, args: ['-B', files('tools/check_layers.py'), meson.global_build_root()])
 endif

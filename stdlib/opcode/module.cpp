@@ -1,6 +1,6 @@
 // The _opcode module: what `opcode` and `dis` need to know of the active opcode set.
 #include "pycore/api.h"
-#include "pycore/opcode.h"
+#include "pycore/dispatch.h"
 
 namespace pycore {
 namespace {
@@ -42,6 +42,20 @@ Result<Ref<List>> list_opcodes(Thread& thread) {
     return found;
 }
 
+Result<Ref<List>> declarations(Thread& thread) {
+    Ref<List> found = make<List>(thread);
+    uint16_t number = 0;
+    for (const Opcode* opcode : opcodes(thread)) {
+        Ref<List> forms = make<List>(thread);
+        for (const Opcode* form : forms_of(thread, number++))
+            TRY(forms->append(thread, Str::from(thread, form->name.view())));
+        TRY(found->append(thread, pack(thread, opcode->name.view(),
+                                       Value::boolean(opcode->layout.kinds[0] == OperandKind::Result),
+                                       opcode->operand_names, opcode->doc, forms)));
+    }
+    return found;
+}
+
 Result<Ref<List>> instructions(Thread& thread, Code& code) {
     auto optional = [](int64_t number) { return number < 0 ? None : Value::small_int(number); };
     Ref<List> listing = make<List>(thread);
@@ -62,6 +76,8 @@ Result<Ref<List>> handlers(Thread& thread, Code& code) {
 
 constexpr MethodDef functions[] = {
     method<"opcodes()", list_opcodes>("Gives each stored opcode's number, name and kinds of argument."),
+    method<"declarations()", declarations>(
+        "Gives each running opcode's name, whether it has a result, its operands, its meaning and its forms."),
     method<"instructions(code, /)", instructions>(
         "Gives each instruction's offset, opcode, name, argument, its meaning, text and jump target."),
     method<"handlers(code, /)", handlers>("Gives each exception handler's start, end, target and depth."),

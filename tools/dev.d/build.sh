@@ -1,20 +1,27 @@
 # Configures and builds the build folders.
 
-# configure FOLDER MESON_OPTION...
-configure() {
-    local folder=$1 cpython options=("${@:2}")
-    install_packages "${build_packages[@]}"
-    [[ -f $folder/build.ninja ]] && return
-
+# Prints, one to a line, the Meson options that say where CPython's Lib and other inputs are.
+lib_options() {
+    local cpython
     [[ -n $(find_cpython) ]] || install_from_conda "$root/.dev/cpython" 'python=3.13.*=*_cp313' || true
     cpython=$(find_cpython)
     if [[ -n $cpython ]]; then
-        options+=("-Dcpython=$cpython")
-        options+=("-Dcpython_lib=$("$cpython" -I -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')")
+        echo "-Dcpython=$cpython"
+        echo "-Dcpython_lib=$("$cpython" -I -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')"
     else
         say "no CPython 3.13 here, so Meson will download its Lib"
     fi
-    meson setup "$folder" "$root" --native-file "$root/tools/dev.d/clang.ini" --werror "${options[@]}"
+    echo "-Dcpython27_lib=$(find_cpython27_lib)"
+    echo "-Dmpdec=$(find_mpdec)"
+}
+
+# configure FOLDER MESON_OPTION...
+configure() {
+    local inputs
+    install_packages "${build_packages[@]}"
+    [[ -f $1/build.ninja ]] && return
+    mapfile -t inputs < <(lib_options)
+    meson setup "$1" "$root" --native-file "$root/tools/dev.d/clang.ini" --werror "${@:2}" "${inputs[@]}"
 }
 
 # What the training programs load. Other plugins are optimised without a profile.
@@ -37,11 +44,26 @@ record_profile() {
     done
     mkdir -p "$(dirname "$1")"
     llvm-profdata-19 merge -o "$1" "$folder"/counts/*.profraw
+    source_checksums >"$1.sources"
+}
+
+source_checksums() {
+    (cd "$root" && find core plugins stdlib \( -name '*.cpp' -o -name '*.h' \) -exec cksum {} + | LC_ALL=C sort)
+}
+
+# A function that has changed is built as if it had no profile, so one serves until a fifth of the sources have changed.
+is_profile_fresh() {
+    [[ -f $1 && -f $1.sources ]] &&
+        (($(source_checksums | LC_ALL=C comm -13 "$1.sources" - | wc -l) * 5 < $(wc -l <"$1.sources")))
 }
 
 configure_release() {
     local profile=$root/build/pycore.profdata
-    [[ -f $root/build/build.ninja || -f $profile ]] || record_profile "$profile"
+    if ! is_profile_fresh "$profile"; then
+        # Ninja does not know that objects depend on the profile.
+        [[ ! -f $root/build/build.ninja ]] || ninja -C "$root/build" -t clean >/dev/null
+        record_profile "$profile"
+    fi
     configure "$root/build" --buildtype=release -Db_lto=true -Db_lto_mode=thin -Db_ndebug=true "-Dprofile=$profile"
 }
 
@@ -50,6 +72,7 @@ precompile_lib() {
     local stamp=$root/build/lib/precompiled
     [[ -f $stamp && -z $(find "$root/build" -maxdepth 2 -name '*.so' -newer "$stamp") ]] && return
     "$root/build/pycore" -I -m compileall -q -x '/(test|idlelib|site-packages)/' "$root/build/lib/python3.13"
+    "$root/build/pycore" run --dialect 2.7 -E "$root/tools/packaging/precompile27.py" "$root/build/lib/python2.7"
     touch "$stamp"
 }
 
@@ -60,8 +83,14 @@ build_release() {
     (($# > 0)) || precompile_lib
 }
 
+# build_sanitized [TARGET...]: the fuzzers share this build, so the code that they aim at counts its coverage.
 build_sanitized() {
-    configure "$root/build-sanitize" -Doptimization=1 -Ddebug=false -Dcpp_args=-gline-tables-only \
+    local coverage="-fsanitize-coverage=inline-8bit-counters,pc-table"
+    coverage+=" '-fsanitize-coverage-allowlist=$root/tools/fuzz/covered.txt'"
+    # Programs that ask for too much memory must get MemoryError, not a sanitizer report.
+    export ASAN_OPTIONS=allocator_may_return_null=1:${ASAN_OPTIONS:-}
+    export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1:${UBSAN_OPTIONS:-}
+    configure "$root/build-sanitize" -Doptimization=1 -Ddebug=false "-Dcpp_args=-gline-tables-only $coverage" \
         -Db_ndebug=false -Dtests=false -Db_sanitize=address,undefined -Db_lundef=false
-    ninja -C "$root/build-sanitize"
+    ninja -C "$root/build-sanitize" "$@"
 }

@@ -13,6 +13,8 @@ void set_dispatch_loop(Thread& thread, DispatchLoop loop);
 // What each number in an InstructionHeader stands for. A fusion stands for its first half, and null means that the
 // instruction is waiting for a form, which counts as a miss.
 std::vector<const Opcode*> running_opcodes(Thread& thread);
+// The specialised forms of an opcode, in the order in which they are tried.
+std::vector<const Opcode*> forms_of(Thread& thread, uint16_t opcode);
 
 // Each gives the number to run the instruction as. After a miss, that is its opcode's own.
 uint16_t count_miss(Thread& thread, Frame& frame, std::byte* pc);
