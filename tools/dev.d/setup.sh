@@ -21,6 +21,8 @@ build_packages=(
     liblzma-dev:lzma.h
     libssl-dev:openssl/evp.h
     libexpat1-dev:expat.h
+    libsqlite3-dev:sqlite3.h
+    libre2-dev:re2/re2.h
 )
 lint_packages=(git:git clang-format-19:clang-format-19 clang-tidy-19:clang-tidy-19)
 
@@ -72,6 +74,41 @@ find_cpython() {
         "$candidate" -I -c "$probe" 2>/dev/null && return
     done
     return 0
+}
+
+# Prints the path of a CPython 2.7, or nothing.
+find_cpython27() {
+    local candidate
+    local probe='import platform, sys; assert platform.python_implementation() + sys.version[:4] == "CPython2.7."'
+    for candidate in "${PYENV_ROOT:-${HOME:-}/.pyenv}"/versions/2.7.*/bin/python2.7 python2.7 python2 \
+        "$root/.dev/cpython27/bin/python2.7"; do
+        "$candidate" -E -c "$probe; print(sys.executable)" 2>/dev/null && return
+    done
+    return 0
+}
+
+# Prints the value of Meson's option cpython27_lib.
+find_cpython27_lib() {
+    local cpython
+    [[ -n $(find_cpython27) ]] || install_from_conda "$root/.dev/cpython27" 'python=2.7' || true
+    cpython=$(find_cpython27)
+    if [[ -n $cpython ]]; then
+        "$cpython" -E -c 'import os; print(os.path.dirname(os.__file__))'
+    else
+        say "no CPython 2.7 here, so Meson will try to download its Lib"
+        echo download
+    fi
+}
+
+# Prints the value of Meson's option mpdec. Debian 12 has no libmpdec.
+find_mpdec() {
+    local folder=$root/.dev/mpdec
+    pkg-config --exists libmpdec && return
+    if [[ -f $folder/include/mpdecimal.h ]] || install_from_conda "$folder" 'libmpdec-devel=4'; then
+        echo "$folder"
+    else
+        say "no libmpdec here, so decimal will run as pure Python"
+    fi
 }
 
 # Puts ruff and mypy on PATH.
