@@ -8,6 +8,7 @@
 #include "pycore/api.h"
 #include "pycore/frame.h"
 #include "pycore/interpreter.h"
+#include "pycore/program_conventions.h"
 #include "pycore/streams.h"
 
 namespace pycore {
@@ -258,6 +259,8 @@ Result<void> remember_last(Thread& thread, Exception& exception) {
 
 }  // namespace
 
+ProgramConventions& program_conventions(Thread& thread) { return thread.state<ProgramConventions>(); }
+
 Ref<Str> source_line(Thread& thread, const Str& filename, int line) {
     std::string path = filename.utf8();
     std::string text;
@@ -319,6 +322,10 @@ int report_uncaught(Thread& thread) {
         ignore(thread, error_writer(thread).write("pycore: unsupported: {}\n", StrOf{exception}));
         return unsupported_status;
     }
+    if (auto report = program_conventions(thread).report_uncaught) {
+        static_cast<void>(thread.restore(std::move(exception)));
+        return report(thread);
+    }
     constexpr int status = 1;
     ignore(thread, remember_last(thread, *exception));
 
@@ -358,6 +365,8 @@ Result<void> default_unraisable_hook(Thread& thread, Value arguments) {
 }
 
 void report_unraisable(Thread& thread, Value object, std::string_view message) {
+    if (auto report = program_conventions(thread).report_unraisable; report && thread.exception)
+        return report(thread, object, message);
     Ref<Exception> exception = thread.take_exception();
     if (!exception)
         return;

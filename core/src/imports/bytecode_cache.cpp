@@ -91,6 +91,16 @@ bool write_cache(const std::string& path, std::string_view contents, unsigned mo
             files::write_atomically(path, contents, mode));
 }
 
+Result<std::string> cache_contents(Thread& thread, const CacheHeader& header, Code& code) {
+    std::string contents{reinterpret_cast<const char*>(&header), sizeof header};
+    return contents.append(TRY(marshal(thread, code))->view());
+}
+
+Result<Ref<Code>> compile_module(Thread& thread, std::string_view source, Str& filename) {
+    const ImportSystem* system = import_state(thread).replacement;
+    return compile_text(thread, source, filename, system ? system->source_origin : Source::Origin::Bytes);
+}
+
 Result<bool> writes_bytecode(Thread& thread) {
     Owned forbidden = sys_namespace(thread).get_name(thread.name<"dont_write_bytecode">());
     return forbidden ? !TRY(is_true(thread, forbidden)) : thread.interpreter.options().writes_bytecode;
@@ -147,11 +157,10 @@ Result<Ref<Code>> code_of_file(Thread& thread, const std::string& path) {
     }
 
     std::string source = TRY(read_source(thread, path));
-    code = TRY(compile_text(thread, source, *filename));
+    code = TRY(compile_module(thread, source, *filename));
     if (TRY(writes_bytecode(thread))) {
         header.stamp = header.flags == 0 ? stamp_of(status) : source_hash(source);
-        std::string contents{reinterpret_cast<const char*>(&header), sizeof header};
-        contents += TRY(marshal(thread, code))->view();
+        std::string contents = TRY(cache_contents(thread, header, *code));
         unsigned mode = (status.st_mode | S_IWUSR) & 0666;
         // A folder that was named by PYCORE_LIB is CPython's own, and is left as it is.
         const std::string& foreign_lib = thread.interpreter.configuration.lib_folder;
@@ -160,6 +169,20 @@ Result<Ref<Code>> code_of_file(Thread& thread, const std::string& path) {
             write_cache(fallback, contents, mode);
     }
     return code;
+}
+
+Result<void> write_cache_of(Thread& thread, const std::string& path, bool is_unchecked) {
+    Ref<Str> filename = Str::from(thread, path);
+    struct stat status;
+    if (stat(path.c_str(), &status) != 0)
+        return raise_os_error(thread, errno, filename);
+    std::string source = TRY(read_source(thread, path));
+    CacheHeader header{.flags = is_unchecked ? CacheHeader::unchecked_hash : 0,
+                       .stamp = is_unchecked ? source_hash(source) : stamp_of(status)};
+    std::string contents = TRY(cache_contents(thread, header, *TRY(compile_module(thread, source, *filename))));
+    if (!write_cache(cache_path_of(thread, path), contents, 0666))
+        return raise_os_error(thread, errno, filename);
+    return {};
 }
 
 Result<Ref<Code>> compile_text(Thread& thread, std::string_view text, Str& filename, Source::Origin origin,

@@ -2,7 +2,7 @@
 // sys.meta_path, so that hooks are honoured. Both ways share the module locks and the bytecode cache.
 #pragma once
 
-#include "pycore/importing.h"
+#include "pycore/import_system.h"
 #include "pycore/syntax.h"
 #include "pycore/weakref.h"
 
@@ -40,6 +40,7 @@ struct ImportState {
     Owned external;
     std::vector<AwaitingSpec> awaiting_specs;
     std::vector<FreshModule> fresh_modules;  // Native ones that are created and not yet initialised.
+    const ImportSystem* replacement = nullptr;
 };
 
 inline ImportState& import_state(Thread& thread) { return thread.state<ImportState>(); }

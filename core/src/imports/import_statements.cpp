@@ -141,6 +141,11 @@ bool is_running_library(Thread& thread) {
 }
 
 Result<Owned> import_at_level(Thread& thread, Value name, Value globals, Value from_list, int level) {
+    if (const ImportSystem* system = import_state(thread).replacement) {
+        if (name.is<Str>())
+            TRY(check_allowed(thread, name.as<Str>()));
+        return system->import_at_level(thread, name, globals, from_list, level);
+    }
     if (!name.is<Str>())
         return thread.raise(Exc::TypeError, "module name must be a string");
     if (level < 0)
@@ -182,12 +187,17 @@ Result<Owned> import_name(Thread& thread, Frame& frame, Str& name, Value from_li
     if (import == import_state(thread).original_import)
         return import_at_level(thread, name, frame.globals(), from_list, TRY(convert<int>(thread, level, {})));
     Owned locals = frame.code->has(Optimized) ? None : frame.names();
+    // A negative level stands for the dialect's default, which a replacement need not take as an argument.
+    if (level == Value::small_int(-1))
+        return call(thread, import, name, frame.globals(), locals, from_list);
     return call(thread, import, name, frame.globals(), locals, from_list, level);
 }
 
 Result<Owned> import_from(Thread& thread, Value module, Str& name) {
     if (Owned attribute = TRY(find_attr(thread, module, name)))
         return attribute;
+    if (const ImportSystem* system = import_state(thread).replacement)
+        return system->import_missing(thread, module, name);
     // In a circular import a submodule is in sys.modules before it is an attribute of its package.
     Owned module_name = TRY(find_attr(thread, module, thread.name<"__name__">()));
     if (module_name.is<Str>()) {

@@ -160,7 +160,7 @@ Result<Owned> stdlib_module_names(Thread& thread) {
 
 Result<void> load_importlib(Thread& thread) {
     ImportState& state = import_state(thread);
-    if (state.importlib == Importlib::Loaded || thread.interpreter.is_finalizing)
+    if (state.importlib == Importlib::Loaded || state.replacement || thread.interpreter.is_finalizing)
         return {};
     // Another thread may be loading it now. If this one is, the lock is taken again and there is nothing to do.
     Str& lock_name = thread.name<"_frozen_importlib">();
@@ -180,6 +180,8 @@ Result<void> load_importlib(Thread& thread) {
 
 Result<bool> supply_import_state(Thread& thread, Dict& globals, const Str& name) {
     const ImportState& state = import_state(thread);
+    if (state.replacement)
+        return false;
     bool is_sys = &globals == &state.sys->globals();
     if (is_sys && (name.equals("builtin_module_names") || name.equals("stdlib_module_names"))) {
         TRY(globals.set(thread, name,
@@ -208,6 +210,8 @@ Result<bool> uses_import_hooks(Thread& thread) {
 
 Result<void> defer_spec(Thread& thread, Module& module, Origin origin) {
     ImportState& state = import_state(thread);
+    if (state.replacement)
+        return {};
     TRY(module.globals().pop(thread, thread.name<"__loader__">()));
     if (origin.type != Origin::Type::Main)
         TRY(module.globals().pop(thread, thread.name<"__spec__">()));
@@ -225,7 +229,8 @@ Result<void> set_main_file(Thread& thread, const std::string& path) {
         return {};
     Ref<Str> filename = Str::from(thread, path);
     TRY(main.as<Module>().add(thread, "__file__", filename));
-    TRY(main.as<Module>().add(thread, "__cached__", None));
+    if (!import_state(thread).replacement)
+        TRY(main.as<Module>().add(thread, "__cached__", None));
     return defer_spec(thread, main.as<Module>(), {Origin::Type::Main, name, filename});
 }
 

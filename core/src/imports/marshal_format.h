@@ -38,6 +38,7 @@ enum class Tag : uint8_t {
     Code = 'c',
     InnerCode = 'k',
     Reference = 'r',
+    StringReference = 'R',  // Names an earlier InternedStr, in the data of a dialect whose strings hold bytes.
 };
 
 // Set in the tag of a value that a later Reference may name, by its position among such values.

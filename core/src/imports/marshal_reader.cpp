@@ -104,6 +104,8 @@ private:
             return intern(thread_, bytes);
         if (tag == Tag::ShortAscii || tag == Tag::Ascii)
             return Str::from_latin1(thread_, bytes);
+        if (tag == Tag::InternedStr && semantics(thread_).wide_str)
+            return interned_.emplace_back(intern(thread_, bytes));
         Ref<Str> text = TRY(decode_utf8(thread_, bytes, "surrogatepass"));
         if (tag == Tag::InternedStr)
             return intern(thread_, *text);
@@ -249,6 +251,12 @@ private:
             break;
         case Tag::Reference:
             return read_reference();
+        case Tag::StringReference:
+            if (interned_.empty())
+                break;
+            if (auto position = static_cast<size_t>(TRY(get<int32_t>())); position < interned_.size())
+                return interned_[position];
+            return bad_data("string ref out of range");
         }
         return bad_data("unknown type code");
     }
@@ -278,6 +286,7 @@ private:
     bool is_in_code_ = false;
     int depth_ = 0;
     std::vector<Owned> remembered_;
+    std::vector<Ref<Str>> interned_;
 };
 
 }  // namespace

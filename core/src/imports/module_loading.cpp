@@ -234,6 +234,8 @@ Raised raise_import_error(Thread& thread, Exc kind, Result<Ref<Str>> message, Va
 }
 
 Result<Owned> import_absolute(Thread& thread, const Str& name) {
+    if (const ImportSystem* system = import_state(thread).replacement)
+        return system->import_absolute(thread, name);
     Owned module = loaded_modules(thread).get_name(name);
     if (!module || is_being_imported(thread, name)) {
         TRY(thread.check_stack());

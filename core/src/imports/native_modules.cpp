@@ -32,13 +32,26 @@ const std::string* host_source(Thread& thread, std::string_view name) {
     return source ? source : host_package(thread, name);
 }
 
+std::string bundled_path(Thread& thread, std::string_view name) {
+    return files::join(thread.interpreter.plugins->folders.back(), "module-" + std::string{name} + ".so");
+}
+
+// The bundled module plugins are the default dialect's.
+bool is_hidden(Thread& thread, std::string_view name, const std::string& plugin_path) {
+    const ImportSystem* system = import_state(thread).replacement;
+    return system && name != system->builtins_name && plugin_path == bundled_path(thread, name);
+}
+
 const ModuleSpec* registered_spec(Thread& thread, std::string_view name) {
     for (const ModuleSpec* spec : thread.interpreter.configuration.host.native_modules) {
         if (spec->name == name)
             return spec;
     }
-    const Part* part = find_part(*thread.interpreter.plugins, "module", name);
-    return part ? static_cast<const ModuleSpec*>(part->definition) : nullptr;
+    for (const Part& part : thread.interpreter.plugins->parts) {
+        if (part.kind == "module" && part.name == name && !is_hidden(thread, name, part.plugin->path))
+            return static_cast<const ModuleSpec*>(part.definition);
+    }
+    return nullptr;
 }
 
 // The module of that name that the plugin gives, or else its first.
@@ -61,7 +74,10 @@ Result<void> apply_spec(Thread& thread, Module& module, const ModuleSpec& spec) 
     return spec.initialize ? spec.initialize(thread, module) : Result<void>{};
 }
 
-bool is_first_module(std::string_view name) { return name == "sys" || name == "builtins"; }
+const char* builtins_name(Thread& thread) {
+    const ImportSystem* system = import_state(thread).replacement;
+    return system ? system->builtins_name : "builtins";
+}
 
 Result<void> fill_module(Thread& thread, Module& module, const std::string& name) {
     load_events(thread).push_back({"module", name, ""});
@@ -80,7 +96,8 @@ Result<void> fill_module(Thread& thread, Module& module, const std::string& name
 }
 
 Result<void> prepare_module(Thread& thread, Module& module, const Str& name) {
-    TRY(module.add(thread, "__package__", *thread.builtins.empty_str));
+    if (!import_state(thread).replacement)
+        TRY(module.add(thread, "__package__", *thread.builtins.empty_str));
     TRY(defer_spec(thread, module, {Origin::Type::Native, name, nullptr}));
     return loaded_modules(thread).set(thread, name, module);
 }
@@ -97,9 +114,16 @@ bool has_native_module(Thread& thread, std::string_view name) {
         return !is_dropped(thread, name);
     if (host_source(thread, name) || registered_spec(thread, name))
         return true;
-    return name.find_first_of(std::string_view{"./\0", 3}) == std::string_view::npos &&
-           !find_plugin(*thread.interpreter.plugins, "module", name).empty();
+    if (name.find_first_of(std::string_view{"./\0", 3}) != std::string_view::npos)
+        return false;
+    std::string path = find_plugin(*thread.interpreter.plugins, "module", name);
+    return !path.empty() && !is_hidden(thread, name, path);
 }
+
+bool has_bundled_module(Thread& thread, std::string_view name) { return files::is_file(bundled_path(thread, name)); }
+
+void replace_import_system(Thread& thread, const ImportSystem& system) { import_state(thread).replacement = &system; }
+const ImportSystem* replaced_import_system(Thread& thread) { return import_state(thread).replacement; }
 
 std::vector<std::string> native_module_names(Thread& thread) {
     constexpr std::string_view prefix = "module-";
@@ -107,12 +131,15 @@ std::vector<std::string> native_module_names(Thread& thread) {
     std::vector<std::string> names;
     for (const std::string& folder : thread.interpreter.plugins->folders) {
         for (const std::string& file : files::list(folder)) {
-            if (file.starts_with(prefix) && file.ends_with(".so"))
-                names.push_back(file.substr(prefix.size(), file.size() - prefix.size() - 3));
+            if (!file.starts_with(prefix) || !file.ends_with(".so"))
+                continue;
+            std::string name = file.substr(prefix.size(), file.size() - prefix.size() - 3);
+            if (!is_hidden(thread, name, files::join(folder, file)))
+                names.push_back(std::move(name));
         }
     }
     for (const Part& part : thread.interpreter.plugins->parts) {
-        if (part.kind == "module")
+        if (part.kind == "module" && !is_hidden(thread, part.name, part.plugin->path))
             names.emplace_back(part.name);
     }
     for (const ModuleSpec* spec : configuration.host.native_modules)
@@ -130,13 +157,14 @@ std::vector<std::string> native_module_names(Thread& thread) {
 Result<Ref<Module>> create_native_module(Thread& thread, const Str& name) {
     ImportState& state = import_state(thread);
     std::string text = name.utf8();
-    if (is_first_module(text))
+    if (text == "sys" || text == builtins_name(thread))
         return text == "sys" ? state.sys : state.builtins;
     Ref<Module> module = TRY(Module::create(thread, name));
     bool is_package = host_package(thread, text) != nullptr;
     size_t last_dot = text.rfind('.');
     size_t package_length = is_package ? text.size() : last_dot == std::string::npos ? 0 : last_dot;
-    TRY(module->add(thread, "__package__", Str::from(thread, text.substr(0, package_length))));
+    if (!state.replacement)
+        TRY(module->add(thread, "__package__", Str::from(thread, text.substr(0, package_length))));
     if (is_package)
         TRY(module->add(thread, "__path__", make<List>(thread)));
     state.fresh_modules.push_back({module, std::move(text)});
@@ -155,17 +183,17 @@ Result<void> initialize_native_module(Thread& thread, Module& module) {
 }
 
 Result<void> initialize_as_bundled(Thread& thread, Module& module, std::string_view name) {
-    std::string path = files::join(thread.interpreter.plugins->folders.back(), "module-" + std::string{name} + ".so");
-    return apply_spec(thread, module, *TRY(spec_from_plugin(thread, path, name)));
+    return apply_spec(thread, module, *TRY(spec_from_plugin(thread, bundled_path(thread, name), name)));
 }
 
 Result<void> create_first_modules(Thread& thread) {
     ImportState& state = import_state(thread);
     state.modules = make<Dict>(thread);
     state.sys = TRY(Module::create(thread, thread.name<"sys">()));
-    state.builtins = TRY(Module::create(thread, thread.name<"builtins">()));
+    Ref<Str> name = intern(thread, builtins_name(thread));
+    state.builtins = TRY(Module::create(thread, *name));
     TRY(prepare_module(thread, *state.sys, thread.name<"sys">()));
-    TRY(prepare_module(thread, *state.builtins, thread.name<"builtins">()));
+    TRY(prepare_module(thread, *state.builtins, *name));
 
     const Interpreter& interpreter = thread.interpreter;
     Ref<List> path = make<List>(thread);
@@ -179,7 +207,7 @@ Result<void> create_first_modules(Thread& thread) {
 
 Result<void> initialize_first_modules(Thread& thread) {
     ImportState& state = import_state(thread);
-    const std::pair<Module*, std::string> first_modules[] = {{state.builtins.get(), "builtins"},
+    const std::pair<Module*, std::string> first_modules[] = {{state.builtins.get(), builtins_name(thread)},
                                                              {state.sys.get(), "sys"}};
     // Python code cannot run without these two, so a replacement written in Python edits the bundled module.
     auto is_edited = [&](const std::string& name) {
@@ -202,7 +230,8 @@ Result<void> initialize_first_modules(Thread& thread) {
     state.original_builtins = TRY(state.builtins->globals().copy(thread));
 
     Ref<Module> main = TRY(Module::create(thread, thread.name<"__main__">()));
-    TRY(main->add(thread, "__annotations__", make<Dict>(thread)));
+    if (!state.replacement)
+        TRY(main->add(thread, "__annotations__", make<Dict>(thread)));
     TRY(main->add(thread, "__builtins__", state.builtins));
     TRY(defer_spec(thread, *main, {Origin::Type::Main, thread.name<"__main__">(), nullptr}));
     return state.modules->set(thread, thread.name<"__main__">(), main);

@@ -4,11 +4,12 @@
 #include "pycore/attributes.h"
 #include "pycore/call.h"
 #include "pycore/exception_layouts.h"
-#include "pycore/importing.h"
+#include "pycore/import_system.h"
 #include "pycore/interpreter.h"
 #include "pycore/native.h"
 #include "pycore/number.h"
 #include "pycore/operations.h"
+#include "pycore/semantics.h"
 
 namespace pycore {
 namespace {
@@ -97,8 +98,11 @@ Result<Ref<Module>> Module::create(Thread& thread, const Str& name) {
     Ref<Module> module = make<Module>(thread);
     module->dict = make<Dict>(thread);
     TRY(module->globals().set(thread, thread.name<"__name__">(), name));
-    for (Str* key : {&thread.name<"__doc__">(), &thread.name<"__package__">(), &thread.name<"__loader__">(),
-                     &thread.name<"__spec__">()})
+    for (Str* key : {&thread.name<"__doc__">(), &thread.name<"__package__">()})
+        TRY(module->globals().set(thread, *key, None));
+    if (replaced_import_system(thread))
+        return module;
+    for (Str* key : {&thread.name<"__loader__">(), &thread.name<"__spec__">()})
         TRY(module->globals().set(thread, *key, None));
     return module;
 }
@@ -129,7 +133,7 @@ Result<Owned> find_module_attribute(Thread& thread, Module& module, Str& name) {
             return supplied;
     }
     Owned fallback = module.globals().get_name(thread.name<"__getattr__">());
-    return fallback ? call(thread, fallback, name) : Owned{};
+    return fallback && semantics(thread).has_module_hooks ? call(thread, fallback, name) : Owned{};
 }
 
 Result<Owned> module_get_attr(Thread& thread, Value module, Str& name) {
@@ -138,6 +142,8 @@ Result<Owned> module_get_attr(Thread& thread, Value module, Str& name) {
         return note_missing_attribute(thread, module, name);
     if (found.value()) [[likely]]
         return found;
+    if (!semantics(thread).has_module_hooks)
+        return raise_attribute_error(thread, module, name);
     Ref<Str> message = TRY(describe_missing(thread, module.as<Module>(), name));
     (void)thread.raise_with(Exc::AttributeError, message);
     return note_missing_attribute(thread, module, name);

@@ -18,10 +18,13 @@ namespace {
 
 Folders find_folders(const Configuration& configuration) {
     std::string home = home_folder();
+    const std::string& dialect = configuration.variant.dialect;
+    bool is_default = dialect == Variant{}.dialect;
+    bool has_own_lib = is_default && !configuration.lib_folder.empty();
     return {.home = home,
             .prefix = home,
-            .overlay = files::join(home, "lib/overlay"),
-            .lib = configuration.lib_folder.empty() ? files::join(home, "lib/python3.13") : configuration.lib_folder};
+            .overlay = files::join(home, is_default ? "lib/overlay" : "lib/overlay" + dialect),
+            .lib = has_own_lib ? configuration.lib_folder : files::join(home, "lib/python" + dialect)};
 }
 
 void seed_hashes_once(const Options& options) {
@@ -81,8 +84,8 @@ Problem Interpreter::start() {
     Thread& thread = *main_thread_;
     if (std::string problem; !prepare_plugin(*this, "module", "builtins", problem))
         return problem;
-    if (load_plugin(thread, "module", "builtins").failed() || create_first_modules(thread).failed() ||
-        assemble_variant(thread).failed())
+    if (load_plugin(thread, "module", "builtins").failed() || install_dialect(thread).failed() ||
+        create_first_modules(thread).failed() || assemble_variant(thread).failed())
         return describe_pending(thread);
     int_max_str_digits(thread) = options().int_max_str_digits;
     prepare_to_run(thread);
