@@ -198,7 +198,11 @@ Result<void> initialize(Thread& thread, Module& module) {
     for (const ItemType& item_type : ItemType::all())
         codes += item_type.code;
     TRY(module.add(thread, "typecodes", Str::from(thread, codes)));
-    TRY(call_method(thread, TRY(import_attr(thread, "_collections_abc", "MutableSequence")), "register", type));
+    // Not every dialect's Lib has that module.
+    Result<Owned> abstract = import_attr(thread, "_collections_abc", "MutableSequence");
+    if (abstract.failed() && thread.catch_exception(Exc::ImportError))
+        return {};
+    TRY(call_method(thread, TRY(std::move(abstract)), "register", type));
     return {};
 }
 
@@ -237,7 +241,8 @@ Result<Ref<Str>> array_tounicode(Thread& thread, const Array& self) {
 Result<Owned> create_array(Thread& thread, Type& cls, CodePoint code, Value initializer) {
     const ItemType* type = ItemType::find(code);
     const Array* model = initializer.as_if<Array>();
-    if (!(type && holds_text(*type)) && (initializer.is<Str>() || (model && holds_text(*model->type))))
+    bool is_text = initializer.is<Str>() && !initializer.is<Bytes>();
+    if (!(type && holds_text(*type)) && (is_text || (model && holds_text(*model->type))))
         return thread.raise(Exc::TypeError, "cannot use a {} to initialize an array with typecode '{}'",
                             model ? "unicode array" : "str", *Str::from_code_point(thread, code));
     if (!type)

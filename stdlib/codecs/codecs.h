@@ -22,7 +22,7 @@ struct Errors {
 // Bytes, or a str that stands for its UTF-8.
 struct BytesOrText : Buffer {
     static Result<BytesOrText> from_argument(Thread& thread, Value value, Parameter) {
-        Owned bytes = value.is<Str>() ? TRY(encode(thread, value.as<Str>())) : Owned{value};
+        Owned bytes = value.is<Str>() && !value.is<Bytes>() ? TRY(encode(thread, value.as<Str>())) : Owned{value};
         return BytesOrText{TRY(Buffer::of(thread, bytes))};
     }
 };

@@ -42,7 +42,7 @@ bool may_quote_empty(const Dialect& dialect, Value field) {
 Result<void> write_field(Thread& thread, const Dialect& dialect, Value field, StrBuilder& line) {
     Ref<Str> text = field.is<Str>()   ? Ref<Str>{field.as<Str>()}
                     : field.is_none() ? Ref<Str>{*thread.builtins.empty_str}
-                                      : TRY(to_str(thread, field));
+                                      : TRY((is_exact_float(field) ? repr : to_str)(thread, field));
     bool is_quoted = is_always_quoted(thread, dialect, field);
     if (text->length() == 0 && dialect.delimiter == ' ' && dialect.skips_initial_space) {
         if (!may_quote_empty(dialect, field))

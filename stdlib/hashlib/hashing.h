@@ -15,7 +15,7 @@ struct Message : Buffer {
     static Result<Message> from_argument(Thread& thread, Value value, Parameter) {
         if (!value)
             return Message{};
-        if (value.is<Str>())
+        if (value.is<Str>() && !value.is<Bytes>())
             return thread.raise(Exc::TypeError, "Strings must be encoded before hashing");
         if (!has_buffer(thread, value))
             return thread.raise(Exc::TypeError, "object supporting the buffer API required");

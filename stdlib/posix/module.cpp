@@ -54,8 +54,8 @@ Result<Path> Path::from_argument(Thread& thread, Value given, Parameter paramete
         path.text = ".";
     } else if (is_path_like(thread, given)) {
         path.object = TRY(fspath(thread, given));
-        path.text = path.object.is<Str>() ? TRY(to_utf8(thread, path.object.as<Str>(), "surrogateescape"))
-                                          : std::string{path.object.as<Bytes>().view()};
+        path.text = path.object.is<Bytes>() ? std::string{path.object.as<Bytes>().view()}
+                                            : TRY(to_utf8(thread, path.object.as<Str>(), "surrogateescape"));
         if (path.text.find('\0') != std::string::npos)
             return thread.raise(Exc::ValueError, "{}: embedded null character in {}", parameter.def->name(),
                                 name_of(parameter));

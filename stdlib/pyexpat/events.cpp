@@ -3,20 +3,31 @@
 
 #include "parser.h"
 #include "pycore/codecs.h"
+#include "pycore/semantics.h"
 
 namespace pycore::expat {
 namespace {
 
 using Chars = const XML_Char*;
 
+// Of the dialect's type for text. Expat has checked the bytes, so only memory can run out.
+Owned document_text(Thread& thread, std::string_view utf8) {
+    if (!semantics(thread).wide_str)
+        return Str::from(thread, utf8);
+    Result<Ref<Str>> text = decode_utf8(thread, utf8);
+    if (text.failed() || (text = as_wide_str(thread, text.value())).failed())
+        thread.exception = nullptr;
+    return text.value().or_none();
+}
+
 // One callback's view of its parser.
 class Delivery {
 public:
     explicit Delivery(void* parser) : thread{Thread::current()}, self{*static_cast<Parser*>(parser)} {}
 
-    Owned text(Chars characters) { return characters ? Str::from(thread, characters) : Owned{None}; }
+    Owned text(Chars characters) { return characters ? document_text(thread, characters) : Owned{None}; }
     Owned text(Chars characters, int size) {
-        return characters ? Str::from(thread, {characters, static_cast<size_t>(size)}) : Owned{None};
+        return characters ? document_text(thread, {characters, static_cast<size_t>(size)}) : Owned{None};
     }
     Result<Owned> name(Chars characters) {
         Owned fresh = text(characters);
@@ -200,7 +211,7 @@ void Parser::start_events() {
 Result<void> Parser::flush_text(Thread& thread) {
     if (text.empty())
         return {};
-    Ref<Str> gathered = Str::from(thread, text);
+    Owned gathered = document_text(thread, text);
     text.clear();
     if (Owned handler = handlers[Event::CharacterData])
         TRY(call(thread, handler, gathered));

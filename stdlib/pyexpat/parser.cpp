@@ -43,7 +43,7 @@ Result<void> feed(Thread& thread, Parser& self, std::string_view bytes, bool is_
 
 Result<int> parse(Thread& thread, Parser& self, Value data, bool is_final) {
     Owned bytes = data;
-    if (data.is<Str>()) {
+    if (data.is<Str>() && !data.is<Bytes>()) {
         bytes = TRY(encode(thread, data.as<Str>()));
         XML_SetEncoding(self.handle, "utf-8");
     }

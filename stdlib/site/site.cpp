@@ -16,7 +16,9 @@
 namespace pycore::site {
 namespace {
 
-constexpr std::string_view packages_folder = "lib/python3.13/site-packages";
+std::string packages_folder(Thread& thread) {
+    return "lib/python" + thread.interpreter.variant().dialect + "/site-packages";
+}
 
 struct State {
     Ref<Module> module;
@@ -80,7 +82,7 @@ Result<void> write_error(Thread& thread, const std::string& text) {
 Result<void> run_import_line(Thread& thread, const std::string& folder, std::string_view line) {
     Ref<Dict> globals = make<Dict>(thread);
     Owned runner = TRY(call(thread, TRY(import_attr(thread, "builtins", "eval")),
-                            thread.name<"lambda sitedir, line: exec(line)">(), globals));
+                            thread.name<"lambda sitedir, line: eval(compile(line, '<string>', 'exec'))">(), globals));
     TRY(globals->set_name(thread, "sys", TRY(import_module(thread, "sys"))));
     TRY(call(thread, runner, Str::from(thread, folder), Str::from(thread, line)));
     return {};
@@ -148,7 +150,7 @@ Result<Ref<List>> get_site_packages(Thread& thread, Value prefixes) {
     for (Value root : *roots) {
         if (!TRY(is_true(thread, root)))
             continue;
-        Ref<Str> folder = Str::from(thread, files::join(TRY(to_system_path(thread, root)), packages_folder));
+        Ref<Str> folder = Str::from(thread, files::join(TRY(to_system_path(thread, root)), packages_folder(thread)));
         if (!TRY(contains(thread, folders, folder)))
             TRY(folders->append(thread, folder));
     }
@@ -185,7 +187,7 @@ Result<Owned> get_user_base(Thread& thread) {
 Result<Owned> get_user_site_packages(Thread& thread) {
     std::string base = TRY(to_system_path(thread, TRY(get_user_base(thread))));
     if (setting(thread, "USER_SITE").is_none())
-        TRY(set_setting(thread, "USER_SITE", Str::from(thread, files::join(base, packages_folder))));
+        TRY(set_setting(thread, "USER_SITE", Str::from(thread, files::join(base, packages_folder(thread)))));
     return setting(thread, "USER_SITE");
 }
 

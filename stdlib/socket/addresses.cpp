@@ -35,8 +35,9 @@ Address address_of(const addrinfo& candidate) {
 }
 
 Result<Address> local_address(Thread& thread, Value given) {
-    Owned encoded =
-        given.is<Str>() ? Owned{TRY(encode(thread, given.as<Str>(), "utf-8", "surrogateescape"))} : Owned{given};
+    Owned encoded = given.is<Str>() && !given.is<Bytes>()
+                        ? Owned{TRY(encode(thread, given.as<Str>(), "utf-8", "surrogateescape"))}
+                        : Owned{given};
     Buffer path = TRY(Buffer::of(thread, encoded));
     Address address;
     auto& local = address.as<sockaddr_un>();
