@@ -1,22 +1,26 @@
 # Runs CPython's own tests.
 
-# Prints the Lib/test of the CPython that set-up chose, if it has its tests.
+# find_cpython_tests CPYTHON: prints its Lib/test, if it has its tests.
 find_cpython_tests() {
-    local cpython
-    cpython=$(find_cpython)
-    [[ -z $cpython ]] || "$cpython" -I -c 'import test.test_grammar; print(test.__path__[0])' 2>/dev/null || true
+    [[ -z $1 ]] || "$1" -E -s -B -c 'import test.test_grammar; print(test.__path__[0])' 2>/dev/null || true
 }
 
 verb_cpython-tests() {
     build_release >&2
-    local tests options=(--table "$root/docs/conformance.md")
-    tests=$(find_cpython_tests)
+    local tests cpython options=(--table "$root/docs/conformance.md")
     if [[ ${1:-} == --check ]]; then
         options=()
         shift
     fi
+    if [[ " $* " == *" python27 "* || " $* " == *" --dialect 2.7 "* ]]; then
+        options+=(--dialect 2.7)
+        cpython=$(find_cpython27)
+    else
+        cpython=$(find_cpython)
+    fi
+    tests=$(find_cpython_tests "$cpython")
     if [[ -z $tests ]]; then
-        say "skipping CPython's tests: no CPython 3.13 here has its Lib/test"
+        say "skipping CPython's tests: no CPython of that version here has its Lib/test"
         return
     fi
     exec "$root/build/pycore" conform --cpython-tests "$tests" "${options[@]}" "$@"

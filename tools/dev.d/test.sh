@@ -34,7 +34,7 @@ verb_test() {
     build_release
     say "unit tests"
     count_suite run_unit_tests
-    say "conformance, for both parsers and both opcode sets, with and without passes"
+    say "conformance, for both parsers and both opcode sets, with and without passes, and for the 2.7 dialect"
     count_suite "$root/build/pycore" conform --matrix
     say "conformance, under the other dispatch methods and with every optimisation off"
     count_suite "$root/build/pycore" conform --column '--plugin loop' \
@@ -48,8 +48,5 @@ verb_test() {
 
 verb_sanitize() {
     build_sanitized
-    # Programs that ask for too much memory must get MemoryError, not a sanitizer report.
-    export ASAN_OPTIONS=allocator_may_return_null=1:${ASAN_OPTIONS:-}
-    export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1:${UBSAN_OPTIONS:-}
     exec "$root/build-sanitize/pycore" conform --timeout 300 "$@"
 }

@@ -140,6 +140,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tests", type=Path, required=True, help="CPython's Lib/test")
     parser.add_argument("--lists", type=Path, required=True, help="holds modules.tsv and the lists of tests")
+    parser.add_argument("--dialect", required=True, help="the version of Python that the tests are for")
     parser.add_argument("--jobs", type=int, required=True)
     parser.add_argument("--timeout", type=float, required=True, help="seconds for one test")
     parser.add_argument("--table", type=Path, help="a Markdown page whose tables are to be rewritten")
@@ -157,8 +158,10 @@ def main() -> int:
     settings = parse_arguments()
     if not (settings.tests / "support").is_dir():
         return refuse(f"{settings.tests} is not CPython's Lib/test")
+    if settings.dialect == "2.7":
+        settings.lists /= "python27"
     known = [Module(group, name, int(total)) for group, name, total in read_rows(settings.lists / "modules.tsv")[1:]]
-    wanted = set(settings.select or ["language"])
+    wanted = set(settings.select or [known[0].group])
     if unknown := wanted - {module.name for module in known} - {module.group for module in known}:
         return refuse(f"no group or module is named {', '.join(sorted(unknown))}")
     modules = [module for module in known if wanted & {module.group, module.name}]

@@ -3,70 +3,91 @@
 usage: worker.py MODULE FIRST LOG
 
 Tests before number FIRST are left out. Each line of LOG is an event, a test's name and a detail, parted by tabs.
+It runs under both dialects.
 """
 
 import importlib
+import os
 import sys
 import unittest
-from collections.abc import Iterator
-from typing import Any, TextIO
+
+MYPY = False
+if MYPY:
+    from typing import Any  # noqa: F401
 
 
-def flatten(suite: unittest.TestSuite) -> Iterator[unittest.TestCase]:
+def flatten(suite):
+    # type: (unittest.TestSuite) -> list[unittest.TestCase]
+    tests = []
     for member in suite:
-        if isinstance(member, unittest.TestSuite):
-            yield from flatten(member)
-        else:
-            yield member
+        tests += flatten(member) if isinstance(member, unittest.TestSuite) else [member]
+    return tests
 
 
 class LoggedResult(unittest.TestResult):
-    def __init__(self, log: TextIO, tests: list[unittest.TestCase]) -> None:
-        super().__init__()
+    def __init__(self, log, tests):
+        # type: (int, list[unittest.TestCase]) -> None
+        unittest.TestResult.__init__(self)
         self.log = log
         self.numbers = {id(test): number for number, test in enumerate(tests)}
 
-    def write(self, event: str, test: unittest.TestCase, detail: object = "") -> None:
-        print(event, test.id().removeprefix("test."), detail, sep="\t", file=self.log, flush=True)
+    def write(self, event, test, detail=""):
+        # type: (str, unittest.TestCase, object) -> None
+        name = test.id()[len("test.") :] if test.id().startswith("test.") else test.id()
+        os.write(self.log, ("%s\t%s\t%s\n" % (event, name, detail)).encode("utf-8", "backslashreplace"))
 
-    def write_failure(self, test: unittest.TestCase, error: Any) -> None:
-        self.write("fail", test, ascii(f"{error[0].__name__}: {error[1]}")[1:-1][:200])
+    def write_failure(self, test, error):
+        # type: (unittest.TestCase, Any) -> None
+        try:
+            detail = "%s: %s" % (error[0].__name__, error[1])
+        except UnicodeError:
+            detail = repr(error[1])
+        self.write("fail", test, repr(detail).lstrip("u")[1:-1][:200])
 
-    def startTest(self, test: unittest.TestCase) -> None:
+    def startTest(self, test):
+        # type: (unittest.TestCase) -> None
         self.write("start", test, self.numbers[id(test)])
 
-    def stopTest(self, test: unittest.TestCase) -> None:
+    def stopTest(self, test):
+        # type: (unittest.TestCase) -> None
         self.write("stop", test)
 
-    def addSuccess(self, test: unittest.TestCase) -> None:
+    def addSuccess(self, test):
+        # type: (unittest.TestCase) -> None
         self.write("pass", test)
 
-    def addExpectedFailure(self, test: unittest.TestCase, err: Any) -> None:
+    def addExpectedFailure(self, test, err):
+        # type: (unittest.TestCase, Any) -> None
         self.write("pass", test)
 
-    def addUnexpectedSuccess(self, test: unittest.TestCase) -> None:
+    def addUnexpectedSuccess(self, test):
+        # type: (unittest.TestCase) -> None
         self.write("fail", test, "passed, though CPython fails it")
 
-    def addFailure(self, test: unittest.TestCase, err: Any) -> None:
+    def addFailure(self, test, err):
+        # type: (unittest.TestCase, Any) -> None
         self.write_failure(test, err)
 
-    def addError(self, test: unittest.TestCase, err: Any) -> None:
+    def addError(self, test, err):
+        # type: (unittest.TestCase, Any) -> None
         self.write_failure(test, err)
 
-    def addSubTest(self, test: unittest.TestCase, subtest: unittest.TestCase, err: Any) -> None:
+    def addSubTest(self, test, subtest, err):
+        # type: (unittest.TestCase, unittest.TestCase, Any) -> None
         if err is not None:
             self.write_failure(test, err)
 
 
-def main() -> None:
+def main():
+    # type: () -> None
     module, first, log_path = sys.argv[1:]
     del sys.argv[1:]
-    support: Any = importlib.import_module("test.support")
+    support = importlib.import_module("test.support")  # type: Any
     support.use_resources = []
     support.verbose = 0
-    tests = list(flatten(unittest.defaultTestLoader.loadTestsFromModule(importlib.import_module(f"test.{module}"))))
-    with open(log_path, "w", encoding="utf-8", errors="backslashreplace") as log:
-        unittest.TestSuite(tests[int(first) :]).run(LoggedResult(log, tests))
+    tests = flatten(unittest.defaultTestLoader.loadTestsFromModule(importlib.import_module("test." + module)))
+    with open(log_path, "wb") as log:
+        unittest.TestSuite(tests[int(first) :]).run(LoggedResult(log.fileno(), tests))
 
 
 if __name__ == "__main__":
