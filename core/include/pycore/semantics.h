@@ -23,6 +23,7 @@ struct Semantics {
     bool has_complex_powers = true;  // Of negative floats.
     bool warns_of_number_subclasses = true;
     bool class_gives_plain_function = true;  // Otherwise reading one from a class must go through its __get__.
+    bool has_module_hooks = true;            // __getattr__, and hints at why an attribute is missing.
 
     // The dialect's name for a special method, a native type or a module, given Python 3's. Empty if it has none.
     std::string_view (*rename)(std::string_view name) = nullptr;
@@ -79,6 +80,7 @@ Result<Ref<Type>> create_own_class(Thread& thread, Type& metatype, Type& root, S
 Result<void> assign_own_bases(Thread& thread, Type& type, Tuple& bases);
 // The iterator that asks for items 0, 1, 2 and so on.
 Owned iterate_by_index(Thread& thread, Value sequence);
+Result<bool> contains_by_iterating(Thread& thread, Value container, Value wanted);
 // What type() gives.
 inline Type& shown_type(Thread& thread, Value value) {
     Type& type = type_of(thread, value);

@@ -19,6 +19,8 @@ Result<Owned> subscript_class(Thread& thread, Type& type, Value key) {
     return call(thread, method, key);
 }
 
+}  // namespace
+
 Result<bool> contains_by_iterating(Thread& thread, Value container, Value wanted) {
     Result<Owned> iterator = get_iterator(thread, container);
     if (iterator.failed()) {
@@ -34,8 +36,6 @@ Result<bool> contains_by_iterating(Thread& thread, Value container, Value wanted
     return false;
 }
 
-}  // namespace
-
 Result<Index> length(Thread& thread, Value container) {
     if (auto* slot = type_of(thread, container).slots.length) [[likely]]
         return slot(thread, container);
@@ -44,7 +44,10 @@ Result<Index> length(Thread& thread, Value container) {
 
 Result<Index> length_hint(Thread& thread, Value iterable, Index fallback) {
     if (auto* slot = type_of(thread, iterable).slots.length) {
-        if (Result<Index> exact = slot(thread, iterable); exact.ok() || !thread.catch_exception(Exc::TypeError))
+        // A class of another object model has the slot whether or not it has a length.
+        Exc absent = type_of(thread, iterable).has(HasOwnModel) ? Exc::AttributeError : Exc::TypeError;
+        if (Result<Index> exact = slot(thread, iterable);
+            exact.ok() || !(thread.catch_exception(absent) || thread.catch_exception(Exc::TypeError)))
             return exact;
     }
     Owned method = type_of(thread, iterable).lookup(thread, thread.name<"__length_hint__">());

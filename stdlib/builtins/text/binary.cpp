@@ -111,7 +111,7 @@ Result<Ref<Bytes>> bytes_from_items(Thread& thread, Value source, const char* co
         return bytes;
     if (has_buffer(thread, source))
         return gather(thread, TRY(Buffer::of(thread, source, FullBuffer)));
-    Result<Owned> iterable = source.is<Str>() ? Owned{} : get_iterator(thread, source);
+    Result<Owned> iterable = is_unicode_text(source) ? Owned{} : get_iterator(thread, source);
     if (iterable.failed() ? thread.catch_exception(Exc::TypeError) : !iterable.value())
         return thread.raise(Exc::TypeError, complaint, TypeName{source});
     Owned iterator = TRY(std::move(iterable));
@@ -143,7 +143,7 @@ Result<Ref<Bytes>> bytes_from_arguments(Thread& thread, Kind maker, Value source
             return std::move(bytes).cast<Bytes>();
         }
     }
-    if (source.is<Str>())
+    if (is_unicode_text(source))
         return thread.raise(Exc::TypeError, "string argument without an encoding");
     if (has_index(thread, source)) {
         Result<Index> count = to_index(thread, source);

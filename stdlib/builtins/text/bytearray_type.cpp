@@ -55,7 +55,7 @@ Result<void> assign_slice(Thread& thread, ByteArray& self, const Slice& slice, V
     Owned source = value;
     if (value && (value == self || !value.is<ByteArray>())) {
         const Slots& slots = type_of(thread, value).slots;
-        if (value.is<Str>() || value.is<Complex>() || slots.to_index || slots.to_int || slots.to_float)
+        if (is_unicode_text(value) || value.is<Complex>() || slots.to_index || slots.to_int || slots.to_float)
             return thread.raise(Exc::TypeError,
                                 "can assign only bytes, buffers, or iterables of ints in range(0, 256)");
         source = TRY(bytes_from_items(thread, value, "cannot convert '{}' object to bytearray", "byte"));

@@ -143,6 +143,12 @@ Result<void> Operand::hold_byte(Thread& thread, Value value) {
 }
 
 Result<uint8_t> to_byte(Thread& thread, Value value, const char* what) {
+    // Where strs hold bytes, one of them serves as a byte.
+    if (value.has_kind(Kind::Str) && value.is<Bytes>()) {
+        if (value.as<Str>().length() != 1)
+            return thread.raise(Exc::ValueError, "string must be of size 1");
+        return value.as<Str>().data()[0];
+    }
     Index number = value.is_small_int() ? value.as_small_int() : TRY(to_clamped_index(thread, value));
     if (number < 0 || number > 255) [[unlikely]]
         return thread.raise(Exc::ValueError, "{} must be in range(0, 256)", what);

@@ -17,6 +17,7 @@ PYCORE_INLINE std::string_view bytes_of(Value binary) {
 }
 // Whether its letters and spaces are Unicode's, and not only ASCII's.
 PYCORE_INLINE bool is_unicode(Value string) { return is_text(string) && !holds_bytes(string.object()); }
+inline bool is_unicode_text(Value any) { return any.is_object() && is_unicode(any); }
 PYCORE_INLINE TextView view_of(Value string) {
     return is_text(string) ? TextView{string.as<Str>()} : TextView{bytes_of(string)};
 }
