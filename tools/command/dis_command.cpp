@@ -19,7 +19,7 @@ Result<int> show_bytecode(Thread& thread, const Invocation& invocation) {
     auto stage = invocation.own_choices.find("after");
     if (stage == invocation.own_choices.end()) {
         Ref<Code> code = TRY(compile_tree(thread, *tree));
-        TRY(call(thread, TRY(import_attr(thread, "dis", "dis")), code));
+        TRY(call(thread, TRY(import_attr(thread, "dis", "_dis_nested")), code));
         return 0;
     }
     std::string text = TRY(show_after(thread, *tree, {}, stage->second));

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "dialect_hint.h"
 #include "help.h"
 #include "pycore/command_source.h"
 #include "pycore/embed.h"
@@ -139,7 +140,9 @@ int run_program(Thread& thread, const Program& program) {
     Result<int> outcome = run_once(thread, program);
     if (program.form == Form::Input && is_input_interactive(thread))
         return status_of_repl(thread, outcome);
+    std::string hint = outcome.ok() ? "" : dialect_hint(thread, program.form == Form::Command ? program.text : "");
     int status = outcome.ok() ? outcome.value() : report_failure(thread);
+    std::fputs(hint.c_str(), stderr);
     if (wants_inspection(thread.interpreter.options()) && is_input_interactive(thread))
         return status_of_repl(thread, run_repl(thread, false));
     return status;

@@ -3,26 +3,19 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_split.h>
-#include <absl/strings/strip.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
-#include <climits>
-#include <map>
 #include <mutex>
 #include <thread>
 
 #include "../support/command_line.h"
 #include "../support/installation.h"
 #include "../support/report_text.h"
-#include "suite_report.h"
+#include "plan.h"
 
 namespace pycore::tools {
 namespace {
-
-constexpr const char* default_dialect = "3.13";
-constexpr int level_with_lib = 2;
 
 constexpr const char* help = R"(usage: pycore conform [OPTIONS] [PATHS]
 
@@ -31,37 +24,13 @@ Runs programs and compares their output and exit code with golden files.
   pycore conform --opcodes stack --level 0
 )";
 
-struct Settings {
-    bool record = false;
-    bool check_goldens = false;
-    bool matrix = false;
-    bool names_programs = false;
-    int jobs = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
-    int level = INT_MAX;
-    int random_count = 0;
-    int first_seed = 0;
-    int shard = 1;
-    int shard_count = 1;
-    double time_limit = 60;
-    std::string python;
-    std::string interpreter;
-    std::string expectation;
-    std::string junit;
-    std::string cpython_tests;
-    std::string table;
-    std::vector<std::string> columns;
-    Command variant;
-
-    bool uses_cpython() const { return check_goldens || (record && expectation.empty()); }
-};
-
-bool parse_shard(const std::string& text, Settings& settings) {
+bool parse_shard(const std::string& text, ConformSettings& settings) {
     std::pair<std::string, std::string> parts = absl::StrSplit(text, absl::MaxSplits('/', 1));
     return absl::SimpleAtoi(parts.first, &settings.shard) && absl::SimpleAtoi(parts.second, &settings.shard_count) &&
            settings.shard >= 1 && settings.shard <= settings.shard_count;
 }
 
-std::vector<Option> declare_options(Settings& settings) {
+std::vector<Option> declare_options(ConformSettings& settings) {
     std::vector<Option> options{
         count_option("jobs", "programs to run at once (default: one per core)", 1, settings.jobs),
         seconds_option("timeout", "time limit for each program (default: 60)", settings.time_limit),
@@ -87,7 +56,7 @@ std::vector<Option> declare_options(Settings& settings) {
     return options;
 }
 
-absl::Status check_combination(const Settings& settings) {
+absl::Status check_combination(const ConformSettings& settings) {
     bool chooses_variant = settings.matrix || !settings.variant.empty();
     if (settings.record && (settings.check_goldens || settings.matrix))
         return absl::InvalidArgumentError("--record cannot be combined with --check-goldens or --matrix");
@@ -116,102 +85,7 @@ std::vector<std::string> bundled_variants() {
     return variants;
 }
 
-// The last one that these options of `run` name.
-std::string dialect_in(const Command& options) {
-    std::string dialect = default_dialect;
-    for (size_t at = 0; at < options.size(); ++at) {
-        if (absl::string_view word = options[at]; absl::ConsumePrefix(&word, "--dialect="))
-            dialect = std::string{word};
-        else if (word == "--dialect" && at + 1 < options.size())
-            dialect = options[at + 1];
-    }
-    return dialect;
-}
-
-// A variant is for one dialect, so it leaves out the others' programs unless the command line names them.
-bool is_covered(const Settings& settings, const std::string& column, const Program& program) {
-    bool chooses_python = !settings.variant.empty() || !settings.interpreter.empty();
-    if (!settings.matrix && (settings.names_programs || !chooses_python))
-        return true;
-    Command options = concatenate(settings.variant, split_command(column).value_or(Command{}));
-    return dialect_in(options) == (program.dialect.empty() ? default_dialect : program.dialect);
-}
-
-absl::StatusOr<Command> choose_command(const Settings& settings, const std::string& column,
-                                       const Program& program = {}) {
-    if (settings.uses_cpython()) {
-        const std::string& version = program.oracle.empty() ? program.dialect : program.oracle;
-        return find_cpython(version.empty() ? default_dialect : version, settings.python);
-    }
-    if (!settings.interpreter.empty())
-        return split_command(settings.interpreter);
-    const std::string& words = program.variant.empty() ? column : program.variant;
-    absl::StatusOr<Command> options = words.empty() ? Command{} : split_command(words);
-    if (!options.ok())
-        return options;
-    if (!program.dialect.empty())
-        options = concatenate({"--dialect", program.dialect}, *options);
-    return pycore_run_command(program.variant.empty() ? concatenate(settings.variant, *options) : *options);
-}
-
-std::string choose_expectation(const Settings& settings, const Command& command) {
-    auto option = std::ranges::find(command, "--variant");
-    if (!settings.expectation.empty() || command.end() - option < 2)
-        return settings.expectation;
-    return fs::path{option[1]}.stem();
-}
-
-absl::StatusOr<std::vector<Program>> select_programs(const Settings& settings, const std::vector<std::string>& paths) {
-    absl::StatusOr<std::vector<fs::path>> files = find_programs(paths);
-    if (!files.ok())
-        return files.status();
-    std::vector<Program> programs;
-    int position = 0;
-    for (const fs::path& file : *files) {
-        absl::StatusOr<Program> program = load_program(file);
-        if (!program.ok())
-            return program.status();
-        if (!program->variant.empty() && (settings.matrix || !settings.interpreter.empty()))
-            continue;
-        if (program->level <= settings.level && position++ % settings.shard_count == settings.shard - 1)
-            programs.push_back(*std::move(program));
-    }
-    return programs;
-}
-
-// Keyed by matrix column, and by the program's settings that change the command.
-using Interpreters = std::map<std::vector<std::string>, GradedInterpreter>;
-
-absl::StatusOr<std::vector<Trial>> plan_trials(const Settings& settings, const std::vector<Program>& programs,
-                                               Interpreters& interpreters) {
-    std::vector<Trial> trials;
-    int lacking_lib = 0;
-    for (const std::string& column : settings.columns) {
-        for (const Program& program : programs) {
-            if (!is_covered(settings, column, program))
-                continue;
-            auto [entry, is_new] = interpreters.try_emplace({column, program.dialect, program.variant, program.oracle});
-            if (is_new) {
-                absl::StatusOr<Command> command = choose_command(settings, column, program);
-                if (!command.ok())
-                    return command.status();
-                auto interpreter = prepare_interpreter(*command, choose_expectation(settings, *command));
-                if (!interpreter.ok())
-                    return interpreter.status();
-                entry->second = *std::move(interpreter);
-            }
-            if (!program.dialect.empty() && program.level >= level_with_lib && entry->second.lib_folder.empty())
-                ++lacking_lib;
-            else
-                trials.push_back({program, column, &entry->second});
-        }
-    }
-    if (lacking_lib > 0)
-        absl::PrintF("%d left out, since the build has no Lib for their dialect\n", lacking_lib);
-    return trials;
-}
-
-void run_trials(const Settings& settings, std::vector<Trial>& trials) {
+void run_trials(const ConformSettings& settings, std::vector<Trial>& trials) {
     auto judge = settings.record ? record_program : grade_program;
     std::atomic<size_t> next{0};
     std::mutex output;
@@ -239,7 +113,7 @@ void run_trials(const Settings& settings, std::vector<Trial>& trials) {
 }
 
 // CPython runs the generator as well as judging, so this process becomes it.
-absl::Status compare_random_programs(const Settings& settings) {
+absl::Status compare_random_programs(const ConformSettings& settings) {
     absl::StatusOr<Command> cpython = find_cpython("3.13", settings.python);
     if (!cpython.ok())
         return cpython.status();
@@ -258,7 +132,7 @@ absl::Status compare_random_programs(const Settings& settings) {
 }
 
 // The default variant runs the driver, whichever is being tested.
-absl::Status run_cpython_tests(const Settings& settings, const std::vector<std::string>& selection) {
+absl::Status run_cpython_tests(const ConformSettings& settings, const std::vector<std::string>& selection) {
     absl::StatusOr<Command> driver = pycore_run_command({"-B", cpython_driver_folder() / "driver.py"});
     absl::StatusOr<Command> tested = choose_command(settings, "");
     if (!driver.ok() || !tested.ok())
@@ -275,7 +149,7 @@ absl::Status run_cpython_tests(const Settings& settings, const std::vector<std::
     return become(concatenate(words, *tested));
 }
 
-absl::StatusOr<int> conform(Settings& settings, std::vector<std::string> paths) {
+absl::StatusOr<int> conform(ConformSettings& settings, std::vector<std::string> paths) {
     if (!settings.columns.empty())
         settings.matrix = true;
     else
@@ -319,7 +193,7 @@ absl::StatusOr<int> conform(Settings& settings, std::vector<std::string> paths) 
 }  // namespace
 
 int conform_command(const Command& arguments) {
-    Settings settings;
+    ConformSettings settings;
     absl::StatusOr<int> code = run_tool(help, declare_options(settings), arguments,
                                         [&](const Command& paths) { return conform(settings, paths); });
     return code.ok() ? *code : report_error("conform", code.status());

@@ -3,6 +3,7 @@ tools_sources += files(
   'golden.cpp',
   'grading.cpp',
   'graded_interpreter.cpp',
+  'plan.cpp',
   'program.cpp',
   'suite_report.cpp',
 )

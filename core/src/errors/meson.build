@@ -1,1 +1,1 @@
-core_sources += files('message.cpp', 'raising.cpp', 'reporting.cpp', 'spelling.cpp')
+core_sources += files('error_writer.cpp', 'message.cpp', 'raising.cpp', 'reporting.cpp', 'spelling.cpp')
