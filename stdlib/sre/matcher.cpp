@@ -11,6 +11,10 @@ namespace {
 
 constexpr Index work_between_pauses = 1 << 14;
 constexpr Index work_per_character = 64;  // More than this on average, and failures are remembered.
+// A search sends for the scout when a run of failed starts has cost more steps than it covered characters.
+constexpr Index misses_between_reviews = 16;
+constexpr Index work_per_miss = 6;
+constexpr Index shortest_scouted_text = 32;
 constexpr size_t max_failure_blocks = 1 << 22;
 
 }  // namespace
@@ -58,11 +62,23 @@ Result<Matcher::Choice*> Matcher::grow_stack(Thread& thread) {
     return grown + count;
 }
 
-Result<void> Matcher::pause(Thread& thread, Index work_done) {
-    work_until_remembering_ -= work_done;
-    if (work_until_remembering_ < 0 && !failed_ && !program_.reads_groups)
+Scout& Matcher::scout() {
+    if (!scout_)
+        scout_ = std::make_unique<Scout>(program_, text_);
+    return *scout_;
+}
+
+Result<bool> Matcher::pause(Thread& thread, Index work_done, Mode mode, Index start) {
+    using Anchoring = Automaton::Anchoring;
+    TRY(thread.poll());
+    if (work_until_remembering_ < 0 || (work_until_remembering_ -= work_done) >= 0)
+        return true;
+    if (!program_.reads_groups)
         failed_ = std::make_unique<FailedStates>();
-    return thread.poll();
+    Anchoring anchoring = mode == Mode::Search   ? Anchoring::None
+                          : mode == Mode::Prefix ? Anchoring::Start
+                                                 : Anchoring::Both;
+    return scout().may_match(thread, start, anchoring);
 }
 
 uint64_t* Matcher::failure_bits(const Instruction& instruction, Index position, bool may_add) {
@@ -110,6 +126,7 @@ public:
         forbidden_end_ = must_advance ? begin_ + start : nullptr;
         bool has_prefix = sizeof(Unit) == 1 && !program.prefix.empty() && start < last_start;
         Searcher prefixes{matcher_.text_, has_prefix ? TextView{program.prefix} : matcher_.text_};
+        Index misses = 0, reviewed_start = start, reviewed_work = 0;
         for (; start <= last_start; ++start) {
             if (has_prefix) {
                 start = prefixes.next(start);
@@ -121,6 +138,15 @@ public:
                 break;
             if (TRY(match_at(start)))
                 return true;
+            if (is_hopeless_)
+                break;
+            if (++misses % misses_between_reviews == 0 && last_start - start >= shortest_scouted_text) [[unlikely]] {
+                Index wasted = work_done() - reviewed_work + misses_between_reviews * work_per_miss;
+                if (wasted > start - reviewed_start)
+                    start = TRY(matcher_.scout().next_start(thread_, start + 1, wasted)) - 1;
+                reviewed_start = start;
+                reviewed_work = work_done();
+            }
         }
         return false;
     }
@@ -147,8 +173,12 @@ private:
     PYCORE_INLINE Result<void> spend(Index work) {
         if ((work_left_ -= work) >= 0) [[likely]]
             return {};
-        return matcher_.pause(thread_, work_between_pauses - std::exchange(work_left_, work_between_pauses));
+        Index done = work_between_pauses - std::exchange(work_left_, work_between_pauses);
+        work_before_pause_ += done;
+        is_hopeless_ |= !TRY(matcher_.pause(thread_, done, mode_, marks_[0]));
+        return {};
     }
+    Index work_done() const { return work_before_pause_ + work_between_pauses - work_left_; }
 
     // Gives false if this state is known to fail. Otherwise arranges to note it if it does.
     PYCORE_INLINE Result<bool> is_new_state(const Instruction& instruction) {
@@ -163,9 +193,9 @@ private:
     PYCORE_INLINE Result<bool> match_at(Index start) {
         at_ = begin_ + start;
         next_ = program_;
+        marks_[0] = start;
         while (true) {
             if (next_->op == Op::Accept && at_ != forbidden_end_ && (mode_ != Matcher::Mode::Whole || at_ == end_)) {
-                marks_[0] = start;
                 marks_[1] = position();
                 return true;
             }
@@ -244,9 +274,11 @@ private:
         __builtin_unreachable();
     }
 
-    // Gives false when no choice is left. By then everything has been undone.
+    // Gives false when no choice is left. By then everything has been undone, unless the whole run is hopeless.
     PYCORE_INLINE Result<bool> backtrack() {
         TRY(spend(1));
+        if (is_hopeless_) [[unlikely]]
+            return false;
         while (top_ != matcher_.stack_) {
             Choice choice = *--top_;
             const Instruction& instruction = program_[choice.instruction];
@@ -453,6 +485,8 @@ private:
     const Instruction* next_ = nullptr;
     Choice* top_;
     Index work_left_ = work_between_pauses;
+    Index work_before_pause_ = 0;
+    bool is_hopeless_ = false;
     const Matcher::Mode mode_;
 };
 

@@ -3,12 +3,13 @@
 // Once it has done far more work than the text is long, it starts to remember the states that failed, and never
 // explores one again. A state is an instruction, a position, and what the loops around it can still tell apart.
 // That bounds the time for any pattern that does not read its groups.
+// It also sends a scout ahead, both then and when a search is failing at start after start.
 #pragma once
 
 #include <memory>
 
 #include "program.h"
-#include "pycore/text_view.h"
+#include "scout.h"
 
 namespace pycore::sre {
 
@@ -57,7 +58,9 @@ private:
     Index& turns_of(Word loop) { return registers_[mark_count_ + 2 * size_t{loop}]; }
     Index& last_turn_of(Word loop) { return registers_[mark_count_ + 2 * size_t{loop} + 1]; }
     Result<Choice*> grow_stack(Thread& thread);  // Gives the new top.
-    Result<void> pause(Thread& thread, Index work_done);
+    // Gives false if no match is left to find.
+    Result<bool> pause(Thread& thread, Index work_done, Mode mode, Index start);
+    Scout& scout();
     bool has_failed(const Instruction& instruction, Index position);
     void note_failure(const Instruction& instruction, Index position);
     uint64_t* failure_bits(const Instruction& instruction, Index position, bool may_add);
@@ -71,6 +74,7 @@ private:
     Choice* stack_limit_ = std::end(first_choices_);
     Index work_until_remembering_ = 0;
     std::unique_ptr<FailedStates> failed_;
+    std::unique_ptr<Scout> scout_;
     std::unique_ptr<Index[]> more_registers_;
     Index first_registers_[48];
     Choice first_choices_[64];

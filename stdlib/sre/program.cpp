@@ -304,8 +304,10 @@ void analyse(Program& program) {
     }
     // Giving characters back is useless if what follows cannot start with one of them.
     for (Instruction& instruction : instructions) {
-        if (instruction.op == Op::Greedy && (tests[instruction.operand] & (&instruction)[1].lookahead).none())
+        if (instruction.op == Op::Greedy && (tests[instruction.operand] & (&instruction)[1].lookahead).none()) {
             instruction.op = Op::Possessive;
+            instruction.was_greedy = true;
+        }
     }
     for (const Instruction& instruction : instructions) {
         if (instruction.op == Op::Character && instruction.operand < 256)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bitset>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -52,6 +53,7 @@ inline constexpr Word no_loop = ~Word{0};
 struct Instruction {
     Op op;
     Folding folding = Folding::Exact;
+    bool was_greedy = false;  // A Possessive that was written as a Greedy, and means the same here.
     Word operand = 0;
     Word target = 0;
     Word min = 0;
@@ -80,6 +82,10 @@ struct Program {
     std::string prefix;         // Latin-1 text with which every match starts.
     bool is_anchored = false;   // It can match only at the start of the text.
     bool reads_groups = false;  // If so, whether a state fails depends on how it was reached.
+
+    // For scout.h.
+    mutable Index wasted_steps = 0;
+    mutable std::shared_ptr<struct Automata> automata;
 };
 
 }  // namespace pycore::sre

@@ -9,7 +9,8 @@
 namespace pycore {
 
 inline constexpr std::string_view plugin_kinds[] = {"tokenizer", "parser", "compiler", "pass",     "opcodes",
-                                                    "overlay",   "syntax", "module",   "observer", "dispatch"};
+                                                    "overlay",   "syntax", "module",   "observer", "dispatch",
+                                                    "dialect",   "tier",   "regex"};
 
 struct LoadedPlugin {
     std::string path;
@@ -60,6 +61,8 @@ Result<LoadedPlugin*> install_plugin(Thread& thread, std::string_view kind, std:
 const Part* find_part(const PluginTable& table, std::string_view kind, std::string_view name);
 const Part* find_part(const PluginTable& table, std::string_view kind, const LoadedPlugin& plugin);
 
+// Start-up: installs the dialect's plugin, unless it is the default one, which the core and the builtins are.
+Result<void> install_dialect(Thread& thread);
 // Start-up: installs the opcode set and the extra plugins, and checks that the variant's choices fit.
 Result<void> assemble_variant(Thread& thread);
 Result<void> run_python_plugins(Thread& thread);
