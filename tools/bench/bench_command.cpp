@@ -9,20 +9,22 @@
 #include "../support/installation.h"
 #include "ablation.h"
 #include "reports.h"
+#include "workloads.h"
 
 namespace pycore::tools {
 namespace {
 
-// Start-up is short and noisy, so it gets more rounds.
-constexpr int startup_rounds_factor = 10;
+constexpr const char* help = R"(usage: pycore bench [OPTIONS] [language | library | NAMES | PATHS]
+
+Times programs as whole processes, beside other interpreters or variants.
+
+  pycore bench --against python3 --runs 3 sudoku
+)";
 
 struct Settings {
-    bool help = false;
     bool ablate = false;
     bool summary = false;
-    bool startup = false;
-    bool startup_only = false;
-    int runs = 5;
+    WorkloadChoice workloads;
     double time_limit = 300;
     std::string interpreter;
     std::string json;
@@ -35,7 +37,6 @@ struct Settings {
 
 std::vector<Option> declare_options(Settings& settings) {
     std::vector<Option> options{
-        switch_option("help", "show this text", settings.help),
         list_option("against", "CMD", "another interpreter (repeatable); the first is the baseline", settings.against),
         list_option("against-variant", "OPTS", "pycore with these options of run (repeatable)",
                     settings.against_variants),
@@ -44,10 +45,16 @@ std::vector<Option> declare_options(Settings& settings) {
                     settings.labels),
         switch_option("summary", "report one line and one bar for each interpreter", settings.summary),
         text_option("interpreter", "CMD", "time this in place of pycore", settings.interpreter),
-        count_option("runs", "timed runs of each program, after one untimed (default: 5)", 2, settings.runs),
+        count_option("runs", "timed runs of each program, after one untimed (default: 5)", 2, settings.workloads.runs),
         seconds_option("timeout", "time limit for each run (default: 300)", settings.time_limit),
-        switch_option("startup", "add a row for -c pass", settings.startup),
-        switch_option("startup-only", "time nothing but -c pass", settings.startup_only),
+        count_option("scale", "run each program's main() this many times in one process", 1, settings.workloads.scale),
+        text_option("packages", "DIR", "the site-packages that the library group's package programs need",
+                    settings.workloads.packages),
+        switch_option("portable", "only the programs that say they also run on Python 2.7",
+                      settings.workloads.portable),
+        switch_option("startup", "add rows for -c pass and for four common imports", settings.workloads.startup),
+        switch_option("startup-only", "time no programs, only start-up", settings.workloads.startup_only),
+        switch_option("compile-lib", "add a row for compiling all of Lib", settings.workloads.compile_lib),
         text_option("json", "FILE", "also write every sample as JSON", settings.json),
         text_option("svg", "FILE", "also draw a chart", settings.svg),
     };
@@ -104,40 +111,8 @@ absl::StatusOr<std::vector<Contender>> choose_contenders(const Settings& setting
     return contenders;
 }
 
-absl::StatusOr<std::vector<Workload>> choose_workloads(const Settings& settings, std::vector<std::string> paths) {
-    std::vector<Workload> workloads;
-    if (settings.startup || settings.startup_only)
-        workloads.push_back({"(start-up)", {"-c", "pass"}, settings.runs * startup_rounds_factor, false});
-    if (settings.startup_only)
-        return workloads;
-    if (paths.empty())
-        paths.push_back(benchmark_folder());
-    for (std::string& path : paths) {
-        fs::path bundled = benchmark_folder() / (path + ".py");
-        if (std::error_code error; !fs::exists(path, error) && is_file(bundled))
-            path = bundled;
-    }
-    absl::StatusOr<std::vector<fs::path>> programs = find_programs(paths);
-    if (!programs.ok())
-        return programs.status();
-    for (const fs::path& program : *programs)
-        workloads.push_back({program.stem(), {program}, settings.runs, true, program});
-    return workloads;
-}
-
-absl::StatusOr<int> bench(const Command& arguments) {
-    Settings settings;
-    std::vector<Option> options = declare_options(settings);
-    absl::StatusOr<std::vector<std::string>> paths = parse_options(options, arguments);
-    if (!paths.ok())
-        return paths.status();
-    if (settings.help) {
-        absl::PrintF("usage: pycore bench [OPTIONS] [PATHS | NAMES]\n\n"
-                     "Times programs as whole processes, beside other interpreters or variants.\n\n%s",
-                     describe_options(options));
-        return 0;
-    }
-    absl::StatusOr<std::vector<Workload>> workloads = choose_workloads(settings, *paths);
+absl::StatusOr<int> bench(const Settings& settings, const std::vector<std::string>& paths) {
+    absl::StatusOr<std::vector<Workload>> workloads = choose_workloads(settings.workloads, paths);
     if (!workloads.ok())
         return workloads.status();
     absl::StatusOr<std::vector<Contender>> contenders =
@@ -173,7 +148,9 @@ absl::StatusOr<int> bench(const Command& arguments) {
 }  // namespace
 
 int bench_command(const Command& arguments) {
-    absl::StatusOr<int> code = bench(arguments);
+    Settings settings;
+    absl::StatusOr<int> code = run_tool(help, declare_options(settings), arguments,
+                                        [&](const Command& paths) { return bench(settings, paths); });
     return code.ok() ? *code : report_error("bench", code.status());
 }
 

@@ -28,8 +28,8 @@ std::vector<BarGroup> group_bars(const Results& results) {
     };
     for (const Row& row : results.rows)
         add_group(row.workload.name, [&](size_t index) { return row.speed(index); });
-    if (!results.rows_in_mean().empty())
-        add_group("geometric mean", [&](size_t index) { return results.mean_speed(index); });
+    for (const std::string& name : results.groups())
+        add_group("geometric mean, " + name, [&](size_t index) { return results.mean_speed(index, name); });
     return groups;
 }
 

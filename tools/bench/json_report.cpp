@@ -27,13 +27,18 @@ Json timings_json(const Row& row, size_t contender) {
 std::string format_json_report(const Results& results) {
     Json report{{"format", "pycore-bench"}, {"version", format_version}};
     for (size_t index = 0; const Contender& contender : results.contenders) {
+        Json groups = Json::object();
+        for (const std::string& name : results.groups())
+            groups[name] = {{"speed", estimate_json(results.mean_speed(index, name))},
+                            {"memory", results.mean_memory(index, name)}};
         report["interpreters"].push_back({{"label", contender.label},
                                           {"command", contender.command},
                                           {"build", contender.build},
-                                          {"mean_speed", estimate_json(results.mean_speed(index++))}});
+                                          {"mean_speed", estimate_json(results.mean_speed(index++))},
+                                          {"groups", groups}});
     }
     for (const Row& row : results.rows) {
-        Json program{{"name", row.workload.name}};
+        Json program{{"name", row.workload.name}, {"group", row.workload.group}};
         for (size_t index = 0; index < row.timings.size(); ++index)
             program["results"].push_back(timings_json(row, index));
         report["programs"].push_back(program);

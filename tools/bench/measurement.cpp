@@ -61,19 +61,37 @@ std::optional<Estimate> Row::speed(size_t contender) const {
     return speeds.empty() ? std::nullopt : std::optional{geometric_mean(speeds)};
 }
 
-std::vector<const Row*> Results::rows_in_mean() const {
+std::vector<const Row*> Results::rows_in_mean(const std::string& group) const {
     std::vector<const Row*> chosen;
     for (const Row& row : rows) {
-        if (row.workload.counts_in_mean && std::ranges::all_of(row.timings, &std::string::empty, &Timings::failure))
+        bool is_wanted = group.empty() ? !row.workload.group.empty() : row.workload.group == group;
+        if (is_wanted && std::ranges::all_of(row.timings, &std::string::empty, &Timings::failure))
             chosen.push_back(&row);
     }
     return chosen;
 }
 
-std::optional<Estimate> Results::mean_speed(size_t contender) const {
+std::vector<std::string> Results::groups() const {
+    std::vector<std::string> names;
+    for (const Row* row : rows_in_mean()) {
+        if (std::ranges::find(names, row->workload.group) == names.end())
+            names.push_back(row->workload.group);
+    }
+    return names;
+}
+
+double Results::mean_memory(size_t contender, const std::string& group) const {
+    std::vector<double> shares;
+    for (const Row* row : rows_in_mean(group))
+        shares.push_back(static_cast<double>(row->timings[contender].peak_kilobytes) /
+                         static_cast<double>(row->timings.front().peak_kilobytes));
+    return geometric_mean(shares).value;
+}
+
+std::optional<Estimate> Results::mean_speed(size_t contender, const std::string& group) const {
     // Each round gives one mean over the programs, so the interval shows noise and not how programs differ.
     std::vector<std::vector<double>> rounds;
-    for (const Row* row : rows_in_mean()) {
+    for (const Row* row : rows_in_mean(group)) {
         std::vector<double> speeds = speed_by_round(*row, contender);
         rounds.resize(std::max(rounds.size(), speeds.size()));
         for (size_t round = 0; round < speeds.size(); ++round)
@@ -95,7 +113,8 @@ Row measure(const Workload& workload, const std::vector<Contender>& contenders, 
             if (!timings.failure.empty())
                 continue;
             ScratchFolder scratch;
-            Command command = concatenate(contenders[index].command, workload.arguments);
+            Command command =
+                concatenate(concatenate(workload.launcher, contenders[index].command), workload.arguments);
             ProcessResult run = run_process({command, scratch.path(), time_limit_seconds});
             if (std::string failure = find_failure(run, answer); !failure.empty()) {
                 timings = {{}, 0, failure};

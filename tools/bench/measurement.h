@@ -18,8 +18,9 @@ struct Workload {
     std::string name;
     Command arguments;
     int rounds = 5;
-    bool counts_in_mean = true;
-    std::string source = {};  // The file whose compiling is timed apart, if any.
+    std::string group = "programs";  // Each group has its own mean. Empty to be in none.
+    std::string source = {};         // The file whose compiling is timed apart, if any.
+    Command launcher = {};           // Goes before the interpreter.
 };
 
 struct Timings {
@@ -42,9 +43,11 @@ struct Results {
     std::vector<Contender> contenders;
     std::vector<Row> rows;
 
-    // Those that every contender completed, so that all means cover the same programs.
-    std::vector<const Row*> rows_in_mean() const;
-    std::optional<Estimate> mean_speed(size_t contender) const;
+    // Those that every contender completed, so that all means cover the same programs. No `group` means every group.
+    std::vector<const Row*> rows_in_mean(const std::string& group = {}) const;
+    std::vector<std::string> groups() const;  // Those that have a mean.
+    std::optional<Estimate> mean_speed(size_t contender, const std::string& group = {}) const;
+    double mean_memory(size_t contender, const std::string& group) const;  // As a share of the baseline's.
 };
 
 // An untimed first round fills caches. The first contender that completes it decides the answer every run must print.

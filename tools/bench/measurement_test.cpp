@@ -22,14 +22,24 @@ TEST(Measurement, MeanLeavesOutStartupAndFailedPrograms) {
                     {{{"twice", {}}, {slow, medium}},
                      {{"eight times", {}}, {slow, fast}},
                      {{"failing", {}}, {slow, failed}},
-                     {{"start-up", {}, 2, false}, {fast, slow}}}};
+                     {{"start-up", {}, 2, ""}, {fast, slow}}}};
     EXPECT_EQ(results.rows_in_mean().size(), 2U);
     EXPECT_DOUBLE_EQ(results.mean_speed(1)->value, 4);
 }
 
+TEST(Measurement, EachGroupHasItsOwnMean) {
+    Timings slow{{8, 8}, 400, ""}, medium{{4, 4}, 200, ""}, fast{{1, 1}, 100, ""};
+    Results results{{{"baseline", {}}, {"other", {}}},
+                    {{{"loop", {}, 2, "language"}, {slow, fast}}, {{"parse", {}, 2, "library"}, {slow, medium}}}};
+    EXPECT_EQ(results.groups(), (std::vector<std::string>{"language", "library"}));
+    EXPECT_DOUBLE_EQ(results.mean_speed(1, "library")->value, 2);
+    EXPECT_DOUBLE_EQ(results.mean_memory(1, "language"), 0.25);
+}
+
 TEST(Measurement, TimesCompilingApart) {
     Contender prints_a_time{"timer", {"sh", "-c", "echo 0.25"}};
-    EXPECT_EQ(measure({"program", {}, 2, true, "program.py"}, {prints_a_time}, 30).timings[0].compile_seconds, 0.25);
+    EXPECT_EQ(measure({"program", {}, 2, "programs", "program.py"}, {prints_a_time}, 30).timings[0].compile_seconds,
+              0.25);
     EXPECT_FALSE(measure({"start-up", {}, 2}, {prints_a_time}, 30).timings[0].compile_seconds);
 }
 

@@ -6,6 +6,7 @@ tools_sources += files(
   'measurement.cpp',
   'statistics.cpp',
   'text_report.cpp',
+  'workloads.cpp',
 )
 tools_test_sources += files('measurement_test.cpp', 'statistics_test.cpp')
 tools_deps += dependency('nlohmann_json')

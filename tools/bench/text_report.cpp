@@ -67,7 +67,9 @@ std::string format_text_report(const Results& results) {
     std::vector<std::vector<std::string>> table{{"program"}};
     for (const Row& row : results.rows)
         table.push_back({row.workload.name});
-    std::vector<std::string> means{absl::StrFormat("geometric mean of %d", results.rows_in_mean().size())};
+    std::vector<std::string> groups = results.contenders.size() > 1 ? results.groups() : std::vector<std::string>{};
+    for (const std::string& group : groups)
+        table.push_back({absl::StrFormat("geometric mean of %d %s", results.rows_in_mean(group).size(), group)});
 
     for (size_t index = 0; index < results.contenders.size(); ++index) {
         const Contender& contender = results.contenders[index];
@@ -79,15 +81,17 @@ std::string format_text_report(const Results& results) {
             line.insert(line.end(), cells.begin(), cells.end());
         };
         add_cells(table[0], {tag + " time", "compiling", "MiB", "speed over [1]"});
-        add_cells(means, {"", "", "", format_speed(results.mean_speed(index))});
-        for (size_t line = 1; const Row& row : results.rows) {
+        size_t line = 1;
+        for (const Row& row : results.rows) {
             const Timings& timings = row.timings[index];
             add_cells(table[line++], {format_time(timings), format_compile_time(timings), format_memory(timings),
                                       format_speed(row.speed(index))});
         }
+        for (const std::string& group : groups) {
+            std::string memory = index == 0 ? "" : absl::StrFormat("%.2fx", results.mean_memory(index, group));
+            add_cells(table[line++], {"", "", memory, format_speed(results.mean_speed(index, group))});
+        }
     }
-    if (results.contenders.size() > 1 && !results.rows_in_mean().empty())
-        table.push_back(means);
     return legend + "\n" + format_table(table) +
            "\nRanges are 95% confidence intervals. Time includes compiling. MiB is peak memory.\n" +
            format_failures(results);
