@@ -5,6 +5,8 @@ subdir('passes')
 subdir('opcodes')
 subdir('dispatchers')
 subdir('observers')
+subdir('tiers')
+subdir('dialects')
 
 # Every plugin, the standard library's too, lands in this one folder as KIND-NAME.so.
 plugin_targets = []
@@ -20,3 +22,5 @@ endforeach
 foreach variant : ['plain-register.variant', 'plain-stack.variant']
   configure_file(input: 'variants' / variant, output: variant, copy: true, install_dir: home_dir / 'plugins')
 endforeach
+configure_file(input: 'dialects/2.7.variant', output: 'dialect-2.7.variant', copy: true,
+  install_dir: home_dir / 'plugins')

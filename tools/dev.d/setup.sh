@@ -14,6 +14,7 @@ build_packages=(
     libabsl-dev:absl/base/config.h
     libedit-dev:editline/readline.h
     libgmp-dev:gmp.h
+    libxbyak-dev:xbyak/xbyak.h
     libgtest-dev:gtest/gtest.h
     nlohmann-json3-dev:nlohmann/json.hpp
     zlib1g-dev:zlib.h

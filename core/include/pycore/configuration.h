@@ -27,10 +27,12 @@ struct Variant {
     static bool is_option(std::string_view option);
     std::string to_text() const;  // The choices that differ from the defaults, as read() takes them.
 
+    std::string dialect = "3.13";  // Any other names a plugin, and brings its own defaults for what follows.
     std::string tokenizer = "python3";
     std::string parser = "descent";
     std::string compiler = "standard";
     std::string opcodes = "register";
+    bool jit = true;
     std::vector<std::string> passes = {"fold", "jump-threading", "dead-code", "peephole"};
     std::vector<std::string> plugins;             // Loaded at start-up, in this order.
     std::map<std::string, std::string> modules;   // A module's name, and its replacement or "none".

@@ -148,6 +148,8 @@ public:
     Owned trace_function;
     Owned profile_function;
     bool is_in_observer = false;
+    bool postpones_finalizers = false;  // tier.h
+    bool tier_must_leave = false;       // Set whenever the dispatch table is diverted, too.
     // The dispatch table lies here, so that handlers need no register for it and an observer can swap it at once.
     void (*handlers[max_opcodes])();
 

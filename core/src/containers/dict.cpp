@@ -15,6 +15,8 @@
 #include "pycore/call.h"
 #include "pycore/interpreter.h"
 #include "pycore/items.h"
+#include "pycore/plain_lookup.h"
+#include "pycore/watching.h"
 
 namespace pycore {
 namespace {
@@ -84,13 +86,18 @@ PYCORE_INLINE DictEntry* search(const Dict& dict, Hash hash, Accepts accepts) {
     return nullptr;
 }
 
-PYCORE_INLINE Result<DictEntry*> find_entry(Thread& thread, const Dict& dict, Value key, Hash hash) {
+PYCORE_INLINE Verdict find_plainly(const Dict& dict, Value key, Hash hash, DictEntry*& entry) {
     Verdict verdict = Verdict::No;
-    DictEntry* entry = search(dict, hash, [&](Value candidate) __attribute__((always_inline)) {
+    entry = search(dict, hash, [&](Value candidate) __attribute__((always_inline)) {
         verdict = is_same_key(candidate, key) ? Verdict::Yes : items_match(candidate, key);
         return verdict != Verdict::No;
     });
-    if (verdict == Verdict::Unknown) [[unlikely]]
+    return verdict;
+}
+
+PYCORE_INLINE Result<DictEntry*> find_entry(Thread& thread, const Dict& dict, Value key, Hash hash) {
+    DictEntry* entry = nullptr;
+    if (find_plainly(dict, key, hash, entry) == Verdict::Unknown) [[unlikely]]
         return find_by_comparing(thread, dict, key, hash);
     return entry;
 }
@@ -108,6 +115,14 @@ PYCORE_INLINE Verdict find_quickly(const Dict& dict, Value key, Hash hash, DictE
     return entry ? entry->value.get() : Value{};
 }
 
+[[gnu::noinline]] Value get_plainly_slowly(Thread& thread, const Dict& dict, Value key) {
+    DictEntry* entry = nullptr;
+    Hash hash = plain_hash(thread, key);
+    if (hash == unknown_hash || find_plainly(dict, key, hash, entry) == Verdict::Unknown)
+        return undecided;
+    return entry ? entry->value.get() : Value{};
+}
+
 PYCORE_INLINE uint32_t& free_bucket(const Dict& dict, Hash hash) {
     Probe probe{dict, hash};
     while (probe.bucket() < Dict::deleted_bucket)
@@ -122,6 +137,12 @@ uint32_t& bucket_of(const Dict& dict, const DictEntry& entry) {
     return probe.bucket();
 }
 
+// The dict is in order again, so a watcher may look at it.
+PYCORE_INLINE void note_changed_keys(Dict& dict) {
+    dict.keys_version = no_version;
+    note_change(dict);
+}
+
 // Leaves the dict with a new table whose contents are not yet set. The old table is the caller's to free.
 Result<void> allocate_table(Thread& thread, Dict& dict, size_t bucket_count) {
     if (bucket_count > most_buckets)
@@ -130,7 +151,6 @@ Result<void> allocate_table(Thread& thread, Dict& dict, size_t bucket_count) {
     dict.entry_capacity = static_cast<uint32_t>(entries_for(bucket_count));
     dict.buckets = reinterpret_cast<uint32_t*>(dict.entries + dict.entry_capacity);
     dict.bucket_mask = static_cast<uint32_t>(bucket_count - 1);
-    dict.keys_version = no_version;
     return {};
 }
 
@@ -152,6 +172,7 @@ Result<void> rebuild(Thread& thread, Dict& dict, size_t least_buckets, uint32_t 
     }
     dict.first_entry = gap;
     dict.entry_count = count;
+    note_changed_keys(dict);
     if (old_entries.data())
         free_storage(old_entries.data(), table_size(old_bucket_count));
     return {};
@@ -167,7 +188,7 @@ PYCORE_INLINE Result<void> append_entry(Thread& thread, Dict& dict, Value key, H
     free_bucket(dict, hash) = dict.entry_count;
     new (dict.entries + dict.entry_count++) DictEntry{hash, key, std::move(value)};
     ++dict.size;
-    dict.keys_version = no_version;
+    note_changed_keys(dict);
     return {};
 }
 
@@ -187,7 +208,7 @@ PYCORE_INLINE Result<void> store(Thread& thread, Dict& dict, Value key, Hash has
 void note_vacated_entry(Dict& dict) {
     while (dict.first_entry < dict.entry_count && !dict.entries[dict.first_entry].key)
         ++dict.first_entry;
-    dict.keys_version = no_version;
+    note_changed_keys(dict);
 }
 
 // The entry with this very key, after a rebuild has moved it.
@@ -211,7 +232,7 @@ PYCORE_INLINE void dispose_entries(Dict& dict, Dispose dispose) {
     dict.entries = nullptr;
     dict.buckets = nullptr;
     dict.size = dict.entry_count = dict.entry_capacity = dict.bucket_mask = dict.first_entry = 0;
-    dict.keys_version = no_version;
+    note_changed_keys(dict);
     for (DictEntry& entry : entries) {
         dispose(entry.key);
         dispose(entry.value);
@@ -232,6 +253,7 @@ Result<void> clone_table(Thread& thread, Dict& target, const Dict& source) {
     target.entry_count = source.entry_count;
     target.entry_capacity = source.entry_capacity;
     target.first_entry = source.first_entry;
+    note_changed_keys(target);
     return {};
 }
 
@@ -451,6 +473,27 @@ Result<Ref<Dict>> Dict::copy(Thread& thread) const {
     Ref<Dict> result = make<Dict>(thread);
     TRY(merge_dict(thread, *result, *this, OnDuplicate::Replace));
     return result;
+}
+
+Value get_plainly(Thread& thread, const Dict& dict, Value key) {
+    DictEntry* entry = nullptr;
+    if (find_quickly(dict, key, ready_hash(key), entry) == Verdict::Unknown)
+        return get_plainly_slowly(thread, dict, key);
+    return entry ? entry->value.get() : Value{};
+}
+
+Result<Value> exchange_plainly(Thread& thread, Dict& dict, Value key, Value value) {
+    Hash hash = ready_hash(key);
+    DictEntry* entry = nullptr;
+    if (find_quickly(dict, key, hash, entry) == Verdict::Unknown) [[unlikely]] {
+        hash = plain_hash(thread, key);
+        if (hash == unknown_hash || find_plainly(dict, key, hash, entry) == Verdict::Unknown)
+            return undecided;
+    }
+    if (entry)
+        return std::exchange(entry->value, value).leak();
+    TRY(dict.add_absent(thread, key, hash, value));
+    return Value{};
 }
 
 uint64_t version_of(Thread& thread, Dict& dict) {

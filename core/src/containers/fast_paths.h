@@ -48,6 +48,9 @@ PYCORE_INLINE Hash ready_hash(Value key) {
     return hasher.finish(key.as<Tuple>().size);
 }
 
+// The hash of any key whose hashing runs no Python code and cannot fail. Otherwise unknown_hash.
+Hash plain_hash(Thread& thread, Value key, int depth = 0);
+
 template <class Word>
 PYCORE_INLINE bool same_word(const char* left, const char* right, size_t offset) {
     return __builtin_memcmp(left + offset, right + offset, sizeof(Word)) == 0;

@@ -103,4 +103,21 @@ Ref<Tuple> reduce_to_call(Thread& thread, Value maker, Value source, Value state
     return state ? Tuple::of(thread, {maker, arguments, state}) : Tuple::of(thread, {maker, arguments});
 }
 
+Hash plain_hash(Thread& thread, Value key, int depth) {
+    constexpr int deepest_tuple = 8;
+    if (key.is_exact<Tuple>() && depth < deepest_tuple) {
+        TupleHasher hasher;
+        for (Value item : key.as<Tuple>()) {
+            Hash hash = plain_hash(thread, item, depth + 1);
+            if (hash == unknown_hash)
+                return unknown_hash;
+            hasher.add(hash);
+        }
+        return hasher.finish(key.as<Tuple>().size);
+    }
+    bool is_plain = !key.is_object() || key.is_exact<Str>() || key.is_exact<Int>() || key.is_exact<Bytes>() ||
+                    key.is_exact<Float>() || type_of(thread, key).slots.hash == thread.type(Kind::Object).slots.hash;
+    return is_plain ? hash_key(thread, key).take() : unknown_hash;
+}
+
 }  // namespace pycore

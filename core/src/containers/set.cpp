@@ -9,6 +9,7 @@
 #include "containers/fast_paths.h"
 #include "pycore/dict.h"
 #include "pycore/items.h"
+#include "pycore/plain_lookup.h"
 #include "pycore/set_walking.h"
 
 namespace pycore {
@@ -120,6 +121,18 @@ PYCORE_INLINE Verdict contains_quickly(const Set& set, Value key, Hash hash) {
 [[gnu::noinline]] Result<bool> contains_slowly(Thread& thread, const Set& set, Value key, Hash hash) {
     SetEntry* entry = TRY(locate(thread, set, key, hash == unknown_hash ? TRY(hash_key(thread, key)) : hash));
     return entry && entry->key;
+}
+
+[[gnu::noinline]] Verdict contains_by_matching(const Set& set, Value key, Hash hash) {
+    if (hash == unknown_hash || !set.table)
+        return hash == unknown_hash ? Verdict::Unknown : Verdict::No;
+    for (Probe probe{set, hash}; !probe.is_at_unused(); probe.advance()) {
+        if (const SetEntry& entry = probe.entry(); entry.hash == hash) {
+            if (Verdict verdict = items_match(entry.key, key); verdict != Verdict::No)
+                return verdict;
+        }
+    }
+    return Verdict::No;
 }
 
 // For a table with no deleted entries, and a key that it lacks.
@@ -319,6 +332,25 @@ Hash hash_frozenset(Set& set) {
     state ^= (state >> 11) ^ (state >> 25);
     state = state * 69069U + 907133923U;
     return set.cached_hash = state == ~uint64_t{0} ? 590923713 : static_cast<Hash>(state);
+}
+
+Value contains_plainly(Thread& thread, const Set& set, Value key) {
+    Verdict verdict = contains_quickly(set, key, ready_hash(key));
+    if (verdict == Verdict::Unknown) [[unlikely]]
+        verdict = contains_by_matching(set, key, plain_hash(thread, key));
+    return verdict == Verdict::Unknown ? undecided : Value::boolean(verdict == Verdict::Yes);
+}
+
+Result<Value> add_plainly(Thread& thread, Set& set, Value key) {
+    Hash hash = ready_hash(key);
+    Verdict verdict = contains_quickly(set, key, hash);
+    if (verdict == Verdict::Unknown) [[unlikely]] {
+        hash = plain_hash(thread, key);
+        verdict = contains_by_matching(set, key, hash);
+    }
+    if (verdict == Verdict::No)
+        TRY(add_key(thread, set, key, hash));
+    return verdict == Verdict::Unknown ? undecided : None;
 }
 
 }  // namespace pycore

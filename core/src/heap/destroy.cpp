@@ -6,6 +6,7 @@
 #include "pycore/exception.h"
 #include "pycore/sequence.h"
 #include "pycore/str.h"
+#include "pycore/tier.h"
 
 namespace pycore {
 namespace {
@@ -25,9 +26,29 @@ PYCORE_INLINE void release_all(const Owned* values, size_t count) {
         release(values->get());
 }
 
-// Gives false if the finalizer stored a new reference.
+// Only the thread that holds the interpreter's lock postpones, and it releases them before it lets the lock go.
+struct PostponedObjects : std::vector<Object*> {};
+
+[[gnu::cold]] bool keep_for_later(Thread& thread, Object& object) {
+    object.refcount = 1;
+    thread.state<PostponedObjects>().push_back(&object);
+    thread.tier_must_leave = true;
+    return false;
+}
+
+// Gives false if the object must stay for now.
+[[gnu::noinline]] bool tell_watcher_of_death(Object& object) {
+    if (Thread& thread = Thread::current(); thread.postpones_finalizers)
+        return keep_for_later(thread, object);
+    tell_watcher(object, true);
+    return true;
+}
+
+// Gives false if the finalizer stored a new reference, or must wait.
 [[gnu::noinline]] bool say_farewell(Object& object) {
     Thread& thread = Thread::current();
+    if (thread.postpones_finalizers)
+        return keep_for_later(thread, object);
     object.refcount = 1;
     finalize_once(thread, object);
     if (--object.refcount != 0)
@@ -52,6 +73,8 @@ PYCORE_INLINE void dismantle(Object& object) {
         release_all(&field_at(object, sizeof(Object)), shape.field_count);
     else if (object.exact_kind == Kind::Tuple)
         release_all(static_cast<Tuple&>(object).items(), static_cast<Tuple&>(object).size);
+    else if (is_watched(object) && !tell_watcher_of_death(object)) [[unlikely]]
+        return;
     else
         take_apart(object);
     free_object(object, shape);
@@ -121,6 +144,11 @@ void destroy(Object& object) {
     if (object.exact_kind == Kind::Str && static_cast<Str&>(object).is_interned()) [[unlikely]]
         return destroy_interned(static_cast<Str&>(object));
     free_object(object, *object.shape);
+}
+
+void release_postponed(Thread& thread) {
+    for (Object* object : std::exchange(thread.state<PostponedObjects>(), {}))
+        release(*object);
 }
 
 void take_apart(Object& object) {

@@ -3,6 +3,7 @@
 #include "pycore/attributes.h"
 #include "pycore/call.h"
 #include "pycore/classes.h"
+#include "pycore/collector.h"
 #include "pycore/dict.h"
 #include "pycore/exception.h"
 #include "pycore/module.h"
@@ -68,18 +69,23 @@ struct ExportedView : Object {
     Buffer inner;
 };
 
-void release_exported_view(Value self, Buffer&) {
+Result<void> end_exported_view(Thread& thread, Value self) {
     auto& exported = self.as<ExportedView>();
     exported.inner.release();
     Owned exporter = std::move(exported.exporter);
     Owned memoryview = std::move(exported.memoryview);
     if (exporter && memoryview)
-        announce_release(Thread::current(), exporter, memoryview);
+        announce_release(thread, exporter, memoryview);
+    return {};
 }
 
 constinit const TypeSpec ExportedView::spec{
     .name = "_buffer_wrapper", .layout = &layout_of<ExportedView>, .slots = [](Slots& slots) {
-        slots.release_buffer = release_exported_view;
+        slots.finalize = end_exported_view;
+        slots.release_buffer = [](Value self, Buffer&) {
+            if (Thread& thread = Thread::current(); !thread.postpones_finalizers)
+                finalize_once(thread, self.object());
+        };
     }};
 
 // Keeps a native base's export open while __release_buffer__, or any view that it made, can reach the memory.
@@ -95,8 +101,11 @@ struct EndingExport : Object {
     decltype(Slots::release_buffer) native_release = nullptr;
 };
 
+Result<void> end_export(Thread& thread, Value self);
+
 constinit const TypeSpec EndingExport::spec{
     .name = "_ending_export", .layout = &layout_of<EndingExport>, .slots = [](Slots& slots) {
+        slots.finalize = end_export;
         slots.get_buffer = [](Thread&, Value self, Buffer& view, int) -> Result<void> {
             describe_like(view, self.as<EndingExport>().buffer);
             view.owner = self;
@@ -111,6 +120,14 @@ Result<void> announce_ending(Thread& thread, EndingExport& ending) {
     return {};
 }
 
+Result<void> end_export(Thread& thread, Value self) {
+    auto& ending = self.as<EndingExport>();
+    if (announce_ending(thread, ending).failed())
+        report_unraisable(thread, {},
+                          "Exception ignored in bf_releasebuffer of " + type_of(thread, ending.exporter).display_name);
+    return {};
+}
+
 }  // namespace
 
 void release_buffer_of_class(Value self, Buffer& view) {
@@ -119,10 +136,8 @@ void release_buffer_of_class(Value self, Buffer& view) {
     ending->exporter = self;
     ending->buffer = std::move(view);
     ending->native_release = native_ancestor(type_of(thread, self)).slots.release_buffer;
-    Ref<Exception> pending = std::move(thread.exception);
-    if (announce_ending(thread, *ending).failed())
-        report_unraisable(thread, {}, "Exception ignored in bf_releasebuffer of " + type_of(thread, self).display_name);
-    thread.exception = std::move(pending);
+    if (!thread.postpones_finalizers)
+        finalize_once(thread, *ending);
 }
 
 Result<void> get_buffer_of_class(Thread& thread, Value self, Buffer& view, int flags) {

@@ -7,6 +7,7 @@
 #include "pycore/files.h"
 #include "pycore/importing.h"
 #include "pycore/opcode_set.h"
+#include "pycore/tier.h"
 #include "runtime/fingerprint.h"
 #include "runtime/plugin_table.h"
 
@@ -23,11 +24,23 @@ struct Choice {
 
 bool is_python(std::string_view plugin) { return plugin.ends_with(".py"); }
 
+bool has_dialect_plugin(const Variant& variant) { return variant.dialect != Variant{}.dialect; }
+
+// Whether the pipeline is the dialect's own, whose parts are known to fit.
+bool is_usual(const Variant& variant) {
+    std::string text = variant.to_text();
+    return std::ranges::all_of(files::split(text, '\n'), [](std::string_view line) {
+        return line.empty() || line.starts_with("jit ") || line.starts_with("dialect ");
+    });
+}
+
 std::vector<Choice> pipeline_choices(const Variant& variant) {
     std::vector<Choice> choices{{"tokenizer", variant.tokenizer},
                                 {"parser", variant.parser},
                                 {"compiler", variant.compiler},
                                 {"opcodes", variant.opcodes}};
+    if (has_dialect_plugin(variant))
+        choices.push_back({"dialect", variant.dialect});
     for (const std::string& pass : variant.passes)
         choices.push_back({"pass", pass});
     for (const std::string& plugin : variant.plugins)
@@ -73,6 +86,17 @@ Result<void> check_setting_owners(Thread& thread) {
             return thread.raise(plugin_error(thread), "setting {} is for plugin '{}', which is not in use", key, owner);
         TRY(load_plugin(thread, "module", owner));
     }
+    return {};
+}
+
+bool is_tier_setting(std::string_view key) { return key.starts_with("jit."); }
+
+// Its settings may change how code is linked, so with any it loads at once.
+Result<void> choose_tier(Thread& thread) {
+    expect_tier(thread);
+    const auto& settings = thread.interpreter.variant().settings;
+    if (std::any_of(settings.begin(), settings.end(), [](const auto& each) { return is_tier_setting(each.first); }))
+        return load_plugin(thread, "tier", "jit");
     return {};
 }
 
@@ -158,6 +182,11 @@ Result<void> Registry::require(std::string_view kind, std::string_view name) {
     return thread.raise(plugin_error(thread), "plugin '{}' needs --{} {}", plugin_.info->name, option, name);
 }
 
+Result<void> install_dialect(Thread& thread) {
+    const Variant& variant = thread.interpreter.variant();
+    return has_dialect_plugin(variant) ? load_plugin(thread, "dialect", variant.dialect) : Result<void>{};
+}
+
 Result<void> assemble_variant(Thread& thread) {
     const Variant& variant = thread.interpreter.variant();
     // Overlays add to a set that is already there. Failing that, an extra plugin may be the set itself.
@@ -166,7 +195,9 @@ Result<void> assemble_variant(Thread& thread) {
     TRY(install_extras(thread));
     const Part* opcodes = TRY(chosen_part(thread, "opcodes", variant.opcodes));
     TRY(activate_opcodes(thread, *static_cast<const OpcodeSet*>(opcodes->definition)));
-    if (variant.to_text().empty())
+    if (variant.jit)
+        TRY(choose_tier(thread));
+    if (is_usual(variant))
         return {};
     TRY(activate_pipeline(thread));
     TRY(check_module_replacements(thread));
@@ -207,6 +238,8 @@ uint64_t code_fingerprint(Thread& thread) {
             stable_hash(build_identity(part ? part->plugin->path : find_plugin(table, choice.kind, choice.name)), hash);
     }
     for (const auto& [key, value] : variant.settings) {
+        if (is_tier_setting(key))
+            continue;
         // A setting may name a file, such as a grammar, whose contents shape the code.
         bool names_file = value.starts_with('/') && files::is_file(value);
         hash = stable_hash(names_file ? build_identity(value) : value, stable_hash(key, hash));

@@ -131,7 +131,7 @@ Thread* current_thread_if_any() { return current_thread; }
 
 Str& Thread::add_name(StaticKey& key, std::string_view text) {
     Str* name = intern(*this, text).leak();
-    statics[place_of(key)] = name;
+    add_state(key, name, [](void* kept) { release(*static_cast<Str*>(kept)); });
     return *name;
 }
 
@@ -142,6 +142,8 @@ void* Thread::add_state(StaticKey& key, void* state, void (*dispose)(void*)) {
 }
 
 Result<void> Thread::serve_interrupts() {
+    if (postpones_finalizers)
+        return {};
     uint32_t reasons = __atomic_exchange_n(&interrupts, 0, __ATOMIC_SEQ_CST);
     if (reasons & LockWanted)
         record_of(*this).table->lock.yield(*this);
@@ -243,8 +245,10 @@ void reset_after_fork(Thread& thread) {
 
 void abandon_other_threads(Thread& thread) {
     for (Thread* other : std::exchange(record_of(thread).table->threads, {&thread})) {
-        if (other != &thread)
-            release_kept(*other->details);
+        if (other == &thread)
+            continue;
+        record_of(thread).table->has_abandoned_threads = true;
+        release_kept(*other->details);
     }
 }
 

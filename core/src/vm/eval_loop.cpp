@@ -14,7 +14,8 @@ namespace {
 
 // Address space only: pages are backed as they are touched.
 constexpr size_t frame_stack_size = size_t{1} << 30;
-constexpr size_t frame_stack_slack = 4096;
+// Room past the limit, for a continuation and for the frames that a tier has inlined.
+constexpr size_t frame_stack_slack = 65536;
 
 void add_traceback_entry(Thread& thread, Frame& frame) {
     Ref<Traceback> entry = make<Traceback>(thread);
@@ -69,12 +70,16 @@ bool unwind(Thread& thread, bool is_new_to_frame) {
             add_traceback_entry(thread, frame);
             if (is_observed(thread))
                 observe_exception(thread, frame);
+        } else if (is_observed(thread)) {
+            observe_reraising(thread, frame);
         }
         const LinkedCode& linked = *frame.code->linked;
         if (const LinkedHandler* handler = linked.handler_at(frame.pc)) {
             drop_temporaries(frame, handler->depth);
-            frame.registers()[frame.code->local_count + handler->depth] = thread.take_exception();
             frame.pc = linked.start() + handler->target;
+            if (is_observed(thread))
+                observe_catching(thread, frame);
+            frame.registers()[frame.code->local_count + handler->depth] = thread.take_exception();
             return true;
         }
         drop_temporaries(frame, 0);
@@ -87,6 +92,9 @@ bool unwind(Thread& thread, bool is_new_to_frame) {
         pop_frame(thread, frame);
         if (in_generator)
             disguise_stop(thread, Generator::of(frame));
+        // Where that leaves it as it is, the loop's instruction runs again and finds its generator finished.
+        if (on_return == OnReturn::EndIteration && thread.catch_exception(Exc::StopIteration))
+            return true;
         if (on_return == OnReturn::Continue)
             PoppedContinuation abandoned{thread, frame};
         if (on_return == OnReturn::LeaveLoop)
@@ -122,6 +130,8 @@ Result<uint16_t> attend(Thread& thread, Frame& frame, std::byte* pc) {
     // Never a fusion, which would carry on past the next instruction.
     uint16_t number = reinterpret_cast<InstructionHeader*>(frame.pc)->opcode;
     const LinkedCode& linked = *frame.code->linked;
+    if (OpcodeTable::is_gate(number))
+        return static_cast<uint16_t>(number - OpcodeTable::first_gate);
     return number < OpcodeTable::first_form ? number : linked.instructions[linked.index_at(frame.pc)].form;
 }
 
@@ -133,6 +143,7 @@ PYCORE_HANDLER ChainEnd handle_diverted(Thread& thread, Frame* frame, std::byte*
 }
 
 Result<Owned> evaluate(Thread& thread, Frame& frame, bool is_throwing) {
+    assert(!thread.postpones_finalizers && "a destructor must leave Python code to the finalize slot");
     frame.caller = thread.frame;
     frame.on_return = OnReturn::LeaveLoop;
     thread.frame = &frame;

@@ -3,20 +3,12 @@
 
 #include "pycore/dict.h"
 #include "pycore/exception.h"
+#include "pycore/watching.h"
 #include "vm/eval_loop.h"
 #include "vm/linked_code.h"
 
 namespace pycore {
 namespace {
-
-// While a tracer is told of a marker that the linker left out, the frame is at that marker.
-size_t current_index(const Frame& frame) {
-    const LinkedCode& linked = *frame.code->linked;
-    int traced = frame.object ? frame.object->traced_index : -1;
-    if (traced >= 0 && linked.start() + linked.instructions[traced].position == frame.pc)
-        return traced;
-    return linked.index_at(frame.pc);
-}
 
 void release_registers(Frame& frame) {
     for (size_t number = 0; number < frame.code->register_count; ++number)
@@ -47,6 +39,14 @@ Cell* cell_in(Frame& frame, size_t slot) {
 }
 
 }  // namespace
+
+size_t current_index(const Frame& frame) {
+    const LinkedCode& linked = *frame.code->linked;
+    int traced = frame.object ? frame.object->traced_index : -1;
+    if (traced >= 0 && linked.start() + linked.instructions[traced].position == frame.pc)
+        return traced;
+    return linked.index_at(frame.pc);
+}
 
 // A prologue that is not stored comes before offset 0.
 int Frame::offset() const {
@@ -80,6 +80,7 @@ Result<void> Frame::set_local(Thread& thread, size_t slot, Value value) {
             keeper.overwritten = make<List>(thread);
         TRY(keeper.overwritten->append(thread, place));
     }
+    note_change(*code);
     registers()[slot] = value;
     return {};
 }
@@ -101,7 +102,7 @@ FrameObject::~FrameObject() {
 }
 
 void FrameObject::trace(Tracer& tracer) {
-    tracer(final_back, trace_function, extra_locals, overwritten);
+    tracer(final_back, trace_function, extra_locals, overwritten, handled_on_entry);
     if (owns_frame)
         trace_frame(*frame, tracer);
 }
@@ -142,6 +143,8 @@ Result<void> FrameObject::clear(Thread& thread) {
 }
 
 void clear_frame(Thread& thread, Frame& frame) {
+    if (frame.object && frame.object->handled_on_entry)
+        thread.handled->exception = std::exchange(frame.object->handled_on_entry, Owned{});
     Ref<FrameObject> object = Ref<FrameObject>::adopt(std::exchange(frame.object, nullptr));
     if (object && object->refcount > 1) {
         take_over(thread, *object, frame);

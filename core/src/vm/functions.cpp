@@ -1,6 +1,7 @@
 // Making Python functions, and running them and other code from C++.
 #include "pycore/dict.h"
 #include "pycore/module.h"
+#include "pycore/watching.h"
 #include "vm/eval_loop.h"
 
 namespace pycore {
@@ -44,6 +45,7 @@ Result<void> Function::replace_code(Thread& thread, Code& replacement) {
         is_kept = is_kept || retired == code;
     if (!is_kept)
         TRY(retired_code->append(thread, code));
+    note_change(*this);
     code = replacement;
     return {};
 }

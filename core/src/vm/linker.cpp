@@ -2,7 +2,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "vm/linked_code.h"
+#include "pycore/tier.h"
+#include "vm/verifier.h"
 
 namespace pycore {
 namespace {
@@ -51,6 +52,10 @@ private:
     const Opcode& opcode_of(size_t index) const { return *table_.opcodes[decoded_.instructions[index].opcode]; }
     const uint32_t* operands_of(size_t index) const {
         return decoded_.operands.data() + decoded_.instructions[index].first_operand;
+    }
+
+    bool is_gate(const LinkedInstruction& instruction) const {
+        return table_.has_gates && !table_.loop && (instruction.is_safe_point || (instruction.traits & StartsBody));
     }
 
     // A prologue that is not stored shares offset 0 with the first instruction, and no jump or range includes it.
@@ -106,7 +111,7 @@ private:
                 body_has_started = is_at_body_start = true;
             }
             // Tracers take a marker to have run with the next instruction, so no jump may come between.
-            if ((instruction.traits & IsMarker) && !is_target_[index + 1])
+            if ((instruction.traits & IsMarker) && !is_target_[index + 1] && !is_gate(instruction))
                 sizes_[index] = 0;
             else
                 instruction.is_safe_point |= std::exchange(is_at_body_start, false);
@@ -128,13 +133,12 @@ private:
 
     Result<void> write(size_t index) {
         uint16_t number = decoded_.instructions[index].opcode;
-        const OpcodeTable::Entry& entry = table_.entries[number];
-        const InstructionLayout& layout = entry.declaration->layout;
+        const InstructionLayout& layout = opcode_of(index).layout;
         uint32_t position = linked_->instructions[index].position;
         Machine at{thread_, nullptr, linked_->start() + position};
-        bool can_improve = !entry.forms.empty() || !entry.pairs.empty();
-        at.header() = {static_cast<uint16_t>(can_improve ? number + OpcodeTable::first_waiting : number), 0,
-                       first_countdown};
+        at.header() = {table_.first_number(number), 0, first_countdown};
+        if (is_gate(linked_->instructions[index]))
+            set_gate(thread_, at.pc, table_.gate_countdown);
 
         const uint32_t* operand = operands_of(index);
         unsigned sources = 0;
@@ -216,7 +220,9 @@ Result<void> Code::link(Thread& thread) {
     if (linked)
         return {};
     DecodedCode decoded = TRY(decode(thread, *this));
-    linked = TRY(Linker{thread, *this, decoded}.link()).release();
+    std::unique_ptr<LinkedCode> running = TRY(Linker{thread, *this, decoded}.link());
+    TRY(verify(thread, *this, decoded, *running));
+    linked = running.release();
     entry = linked->start();
     if (has(Optimized) && !has(TakesRest) && !has(TakesKeywords) && keyword_only_count == 0)
         plain_argument_count = argument_count;

@@ -13,8 +13,9 @@ Result<uint16_t> add_entry(Thread& thread, OpcodeTable& table, const Opcode* dec
     size_t number = table.entries.size();
     if (number == Thread::max_opcodes)
         return thread.raise(Exc::SystemError, "too many forms and fusions (the limit is {})", Thread::max_opcodes);
-    table.entries.push_back({declaration, opcode, {}, {}});
+    table.entries.push_back({.declaration = declaration, .opcode = opcode});
     table.handlers[number] = handler;
+    table.steps[number] = declaration->step;
     return static_cast<uint16_t>(number);
 }
 
@@ -43,7 +44,7 @@ Result<void> add_opcode(Thread& thread, const Opcode& opcode) {
                                     opcode.name.view());
         }
         drop_derived(table, number);
-        table.has_replacements = true;
+        table.has_replacements = table.entries[number].is_replaced = true;
         table.opcodes[number] = &opcode;
     } else {
         number = static_cast<int>(table.opcodes.size());
@@ -52,10 +53,13 @@ Result<void> add_opcode(Thread& thread, const Opcode& opcode) {
         table.opcodes.push_back(&opcode);
         table.numbers.emplace(opcode.name.view(), number);
     }
-    for (int place : {number, number + OpcodeTable::first_waiting}) {
-        table.entries[place].declaration = place == number ? &opcode : nullptr;
+    int waiting = number + OpcodeTable::first_waiting;
+    int gate = number + OpcodeTable::first_gate;
+    for (int place : {number, waiting, gate}) {
+        table.entries[place].declaration = place == waiting ? nullptr : &opcode;
         table.entries[place].opcode = number;
-        table.handlers[place] = place == number ? opcode.handler : handle_miss;
+        table.handlers[place] = place == number ? opcode.handler : place == waiting ? handle_miss : handle_gate;
+        table.steps[place] = place == waiting ? nullptr : opcode.step;
     }
     return {};
 }
@@ -70,6 +74,14 @@ Result<void> add_form(Thread& thread, std::string_view opcode_name, const Opcode
     if (!table.numbers.emplace(form.name.view(), number).second)
         return thread.raise(Exc::SystemError, "there are two forms named {}", form.name.view());
     return {};
+}
+
+std::vector<const Opcode*> forms_of(Thread& thread, uint16_t opcode) {
+    const OpcodeTable& table = OpcodeTable::of(thread);
+    std::vector<const Opcode*> forms;
+    for (uint16_t number : table.entries[opcode].forms)
+        forms.push_back(table.entries[number].declaration);
+    return forms;
 }
 
 Result<void> add_fusion(Thread& thread, const Fusion& fusion) {
@@ -115,6 +127,7 @@ std::vector<const Opcode*> running_opcodes(Thread& thread) {
 void divert_dispatch(Thread& thread) {
     for (auto& handler : thread.handlers)
         __atomic_store_n(&handler, reinterpret_cast<void (*)()>(handle_diverted), __ATOMIC_RELAXED);
+    __atomic_store_n(&thread.tier_must_leave, true, __ATOMIC_RELEASE);
 }
 
 void restore_dispatch(Thread& thread) {

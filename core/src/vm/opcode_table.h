@@ -2,7 +2,8 @@
 //
 //   0 ..       opcodes, with their own bodies
 //   128 ..     the same opcodes, waiting for a form to be chosen
-//   256 ..     forms and fusions
+//   256 ..     the same opcodes, as gates to a tier
+//   384 ..     forms and fusions
 #pragma once
 
 #include <unordered_map>
@@ -12,9 +13,12 @@
 
 namespace pycore {
 
+class Tier;
+
 struct OpcodeTable {
     static constexpr uint16_t first_waiting = 128;
-    static constexpr uint16_t first_form = 256;
+    static constexpr uint16_t first_gate = 256;
+    static constexpr uint16_t first_form = 384;
 
     struct Pair {
         uint16_t second;
@@ -24,6 +28,7 @@ struct OpcodeTable {
     struct Entry {
         const Opcode* declaration = nullptr;  // Of a fusion, its first half.
         uint16_t opcode = 0;                  // That it derives from.
+        bool is_replaced = false;
         std::vector<uint16_t> forms;
         std::vector<Pair> pairs;  // The fusions that start with it.
     };
@@ -31,7 +36,17 @@ struct OpcodeTable {
     static OpcodeTable& of(Thread& thread) { return thread.state<OpcodeTable>(); }
     const Opcode& opcode_of(uint16_t number) const { return *opcodes[entries[number].opcode]; }
 
+    static bool is_gate(uint16_t number) { return number >= first_gate && number < first_form; }
+    // What an instruction starts as.
+    uint16_t first_number(uint16_t opcode) const {
+        bool can_improve = !entries[opcode].forms.empty() || !entries[opcode].pairs.empty();
+        return can_improve ? opcode + first_waiting : opcode;
+    }
+
     const OpcodeSet* set = nullptr;
+    Tier* tier = nullptr;
+    bool has_gates = false;
+    uint8_t gate_countdown = UINT8_MAX;
     DispatchLoop loop = nullptr;  // Null for tail calls.
     std::vector<Observer*> observers;
     bool has_replacements = false;
@@ -39,7 +54,10 @@ struct OpcodeTable {
     std::vector<Entry> entries{first_form};
     std::unordered_map<std::string_view, uint16_t> numbers;  // Of opcodes and forms.
     Handler handlers[Thread::max_opcodes]{};
+    Stepper steps[Thread::max_opcodes]{};  // Null while an instruction is waiting.
 };
+
+PYCORE_HANDLER ChainEnd handle_gate(Thread& thread, Frame* frame, std::byte* pc);
 
 // While a thread is interrupted or observed, every entry of its table is handle_diverted().
 void divert_dispatch(Thread& thread);

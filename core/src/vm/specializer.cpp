@@ -70,6 +70,8 @@ private:
     }
 
     void install(size_t index) {
+        if (OpcodeTable::is_gate(at(index).header().opcode))
+            return;
         const LinkedInstruction& instruction = linked_.instructions[index];
         const OpcodeTable::Entry& entry = table_.entries[instruction.form];
         uint16_t number = instruction.form;
@@ -79,6 +81,7 @@ private:
             size_t second = linked_.index_at(next);
             for (const OpcodeTable::Pair& pair : entry.pairs) {
                 if (pair.second == linked_.instructions[second].form &&
+                    !OpcodeTable::is_gate(at(second).header().opcode) &&
                     (!pair.forwards || consumes_result(at(second), at(index))))
                     number = pair.fused;
             }
@@ -111,7 +114,7 @@ uint16_t count_miss(Thread& thread, Frame& frame, std::byte* pc) {
         for (Observer* observer : table.observers)
             observer->on_miss(thread);
     }
-    if (--header.countdown == 0) [[unlikely]]
+    if (!OpcodeTable::is_gate(header.opcode) && --header.countdown == 0) [[unlikely]]
         improve(thread, frame, pc);
     return table.entries[header.opcode].opcode;
 }

@@ -15,5 +15,4 @@ handler_sources = files(
 )
 
 handlers_dep = declare_dependency(
-  link_with: static_library('handlers', handler_sources, dependencies: pycore_dep, gnu_symbol_visibility: 'hidden',
-    cpp_args: '-DPYCORE_ENTRIES=HandlerOnly'))
+  link_with: static_library('handlers', handler_sources, dependencies: pycore_dep, gnu_symbol_visibility: 'hidden'))

@@ -1,22 +1,9 @@
 // The iterators over a dict's keys, values and items, in both directions. All six have one layout.
 #include "containers.h"
+#include "pycore/iterator_layouts.h"
 
 namespace pycore::builtins {
 namespace {
-
-struct DictCursor {
-    Ref<Dict> dict;  // Null once exhausted.
-    size_t position;
-    Index expected_size;  // -1 once a change of size has been reported, so that it is reported every time.
-    Index remaining;
-};
-
-struct DictIterator : Object {
-    explicit DictIterator(DictCursor start) : cursor{std::move(start)} {}
-    void trace(Tracer& tracer) { tracer(cursor.dict); }
-
-    DictCursor cursor;
-};
 
 template <bool IsReversed>
 PYCORE_INLINE Result<const DictEntry*> advance(Thread& thread, DictCursor& cursor) {

@@ -2,18 +2,14 @@
 #include <algorithm>
 
 #include "containers.h"
+#include "pycore/iterator_layouts.h"
 
 namespace pycore::builtins {
 namespace {
 
-struct Enumerate : Object {
+struct Enumerate : EnumerateLayout {
     static const TypeSpec spec;
-
-    Enumerate(Owned source, Owned start) : iterator{std::move(source)}, count{std::move(start)} {}
-    void trace(Tracer& tracer) { tracer(iterator); }
-
-    Owned iterator;
-    Owned count;
+    using EnumerateLayout::EnumerateLayout;
 };
 
 Result<Owned> enumerate_new(Thread& thread, Type& cls, Value iterable, Value start) {
@@ -72,14 +68,9 @@ constinit const TypeSpec Enumerate::spec{
     .slots = enumerate_slots,
 };
 
-struct Zip : Object {
+struct Zip : ZipLayout {
     static const TypeSpec spec;
-
-    Zip(Ref<Tuple> sources, bool strict) : iterators{std::move(sources)}, is_strict{strict} {}
-    void trace(Tracer& tracer) { tracer(iterators); }
-
-    Ref<Tuple> iterators;
-    bool is_strict;
+    using ZipLayout::ZipLayout;
 };
 
 Result<Owned> zip_new(Thread& thread, Type& cls, Args iterables, bool strict) {

@@ -3,6 +3,7 @@
 
 #include "objects.h"
 #include "pycore/code.h"
+#include "pycore/watching.h"
 
 namespace pycore::builtins {
 namespace {
@@ -86,6 +87,7 @@ Result<void> set_defaults(Thread& thread, Function& self, Value value) {
         TRY(audit(thread, "object.__delattr__", {self, thread.name<Name>()}));
     else
         return thread.raise(Exc::TypeError, "{} must be set to a {} object", Name.view(), thread.type<T>());
+    note_change(self);
     self.*Member = ref_if<T>(value);
     return {};
 }

@@ -1,4 +1,5 @@
 #include "pycore/items.h"
+#include "pycore/iterator_layouts.h"
 #include "strings.h"
 #include <algorithm>
 
@@ -6,12 +7,8 @@ namespace pycore::builtins {
 namespace {
 
 // The layout of all four types below.
-struct StringIterator : Object {
-    explicit StringIterator(Value iterated) : string{iterated}, in_text{is_text(iterated)} {}
-    void trace(Tracer& tracer) { tracer(string); }
-
-    Owned string;  // Empty once exhausted.
-    Index position = 0;
+struct StringIterator : StringIteratorLayout {
+    explicit StringIterator(Value iterated) : StringIteratorLayout{iterated}, in_text{is_text(iterated)} {}
     bool in_text;
 };
 

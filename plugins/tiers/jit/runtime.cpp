@@ -1,0 +1,143 @@
+#include "runtime.h"
+
+#include "pycore/class_checks.h"
+#include "pycore/exception.h"
+#include "pycore/items.h"
+#include "pycore/tuple_building.h"
+
+namespace pycore::jit::runtime {
+
+std::byte* step(Thread& thread, std::byte* pc, ChainEnd& end) {
+    Machine machine{thread, thread.frame, pc};
+    Value outcome;
+    if (step_instruction(machine, outcome) != Flow::End) [[likely]]
+        return machine.pc;
+    end = static_cast<ChainEnd>(outcome.bits());
+    return nullptr;
+}
+
+Object& allocate_object(Thread& thread, Shape& shape, size_t tuple_items) {
+    if (tuple_items != 0)
+        return *allocate_tuple(thread, static_cast<Index>(tuple_items)).take();  // It fits a block.
+    Object& made = allocate(thread, shape);
+    made.shape = &shape;
+    shape.type->refcount -= shape.owns_type;
+    return made;
+}
+
+Owned float_from_bits(Thread& thread, uint64_t bits) { return make_float(thread, std::bit_cast<double>(bits)); }
+
+Owned make_signed_wide(Thread& thread, uint64_t low, uint64_t high) {
+    return make_int(thread, static_cast<__int128>(static_cast<unsigned __int128>(high) << 64 | low));
+}
+
+Owned make_wide(Thread& thread, uint64_t low, uint64_t high) {
+    if (high >> 63 == 0)
+        return make_signed_wide(thread, low, high);
+    const uint64_t words[] = {low, high};
+    return int_from_bytes(thread, {reinterpret_cast<const char*>(words), sizeof words}, true, false).take();
+}
+
+uint64_t wide_remainder(uint64_t low, uint64_t high, uint64_t divisor) {
+    return static_cast<uint64_t>((static_cast<unsigned __int128>(high) << 64 | low) % divisor);
+}
+
+Result<Owned> arithmetic(Thread& thread, BinaryOp op, Value left, Value right) {
+    return is_exact_int(left) && is_exact_int(right) ? int_binary(thread, op, left, right)
+                                                     : binary(thread, op, left, right);
+}
+
+void try_to_grow(Thread& thread, List& list) {
+    if (list.reserve(thread, list.size + 1).failed())
+        thread.take_exception();
+}
+
+Result<Owned> list_with_capacity(Thread& thread, Index capacity) { return List::with_capacity(thread, capacity); }
+
+Result<Owned> make_dict(Thread& thread, const Value* keys_and_values, size_t count) {
+    Ref<Dict> dict = TRY(Dict::with_capacity(thread, static_cast<Index>(count / 2)));
+    for (size_t position = 0; position < count; position += 2)
+        TRY(dict->set(thread, keys_and_values[position], keys_and_values[position + 1]));
+    return dict;
+}
+
+Result<Owned> join_parts(Thread& thread, const Value* parts, size_t count) {
+    return join(thread, *thread.builtins.empty_str, {parts, count});
+}
+
+Result<Owned> format_plain(Thread& thread, Value value, Value spec) {
+    return format_field(thread, value, 0, spec.as_if<Str>());
+}
+
+Result<Owned> append_text(Thread& thread, Str& text, const Str& suffix) {
+    Ref<Str> grown = Ref<Str>::adopt(&text);
+    if (append(thread, grown, suffix).ok())
+        return grown;
+    grown.leak();
+    return Raised{};
+}
+
+Result<Owned> construct(Thread& thread, Type& type, const Value* arguments, size_t count) {
+    Args args{arguments, count};
+    Owned made = type.slots.construct ? TRY(type.slots.construct(thread, type, args)) : Owned{};
+    return made ? std::move(made) : call_type(thread, type, args);
+}
+
+Result<Owned> make_function(Thread& thread, Code& code, Dict& globals, Value closure) {
+    Ref<Function> function = TRY(Function::create(thread, code, globals));
+    if (closure)
+        function->closure = closure.as<Tuple>();
+    return function;
+}
+
+int64_t strs_are_equal(const Str& left, const Str& right) {
+    return &left == &right ||
+           (left.length() == right.length() && left.data()[0] == right.data()[0] && left.equals(right));
+}
+
+int64_t compare_strs(const Str& left, const Str& right) {
+    return left[0] != right[0] ? int64_t{left[0]} - int64_t{right[0]} : left.compare(right);
+}
+
+int64_t str_contains(const Str& text, const Str& part) {
+    if (part.length() != 1 || part.width() != 1 || text.width() != 1)
+        return text.find(part, 0, text.length()) >= 0;
+    return __builtin_memchr(text.data(), part.data()[0], text.length()) != nullptr;
+}
+
+int64_t has_name(Value dict_or_empty, const Str& name) {
+    return dict_or_empty.is_object() && dict_or_empty.as<Dict>().find_name(name);
+}
+
+Value sequence_contains(Value list_or_tuple, Value item) {
+    for (Value candidate : items_of(list_or_tuple)) {
+        if (Verdict verdict = items_match(candidate, item); verdict != Verdict::No)
+            return verdict == Verdict::Yes ? True : undecided;
+    }
+    return False;
+}
+
+Value compare_plain_tuples(const Tuple& left, const Tuple& right, CompareOp op) {
+    for (Index position = 0; position < left.size && position < right.size; ++position) {
+        Value first = left[position], second = right[position];
+        Verdict verdict = items_match(first, second);
+        if (verdict == Verdict::Yes)
+            continue;
+        if (verdict == Verdict::No && (op == CompareOp::Equal || op == CompareOp::NotEqual))
+            return Value::boolean(op == CompareOp::NotEqual);
+        if (first.is_small_int() && second.is_small_int())
+            return Value::boolean(holds(op, first.as_small_int(), second.as_small_int()));
+        if (first.is_small_float() && second.is_small_float())
+            return Value::boolean(holds(op, first.as_small_float(), second.as_small_float()));
+        return undecided;
+    }
+    return Value::boolean(holds(op, left.size, right.size));
+}
+
+Value has_class(Thread& thread, Value value, const Type& type) {
+    if (has_type(thread, value, type))
+        return True;
+    return reports_real_class(thread, type_of(thread, value)) ? False : undecided;
+}
+
+}  // namespace pycore::jit::runtime
