@@ -46,9 +46,9 @@ constexpr MethodDef functions[] = {
 
 Result<void> initialize(Thread& thread, Module& module) {
     TRY(module.add(thread, "ref", thread.type<WeakRef>()));
-    TRY(module.add_type(thread, thread.type<WeakRef>()));
-    TRY(module.add_type(thread, thread.type(proxy_spec)));
-    return module.add_type(thread, thread.type(callable_proxy_spec));
+    TRY(module.add(thread, "ReferenceType", thread.type<WeakRef>()));
+    TRY(module.add(thread, "ProxyType", thread.type(proxy_spec)));
+    return module.add(thread, "CallableProxyType", thread.type(callable_proxy_spec));
 }
 
 constexpr ModuleSpec module_spec{

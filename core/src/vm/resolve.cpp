@@ -189,6 +189,7 @@ Result<FoundMethod> find_method(Thread& thread, Value object, Str& name) {
 Result<FoundMethod> find_super_attr(Thread& thread, Value super, Value type, Value self, Str& name, bool is_explicit,
                                     bool as_method) {
     bool is_builtin = super == Value{thread.type(Kind::Super)} && type.is<Type>();
+    as_method = as_method && !(is_builtin && type.as<Type>().has(HasOwnModel));
     if (is_builtin && as_method && !self.is<Type>()) {
         Value attribute = lookup_after(type_of(thread, self), type.as<Type>(), name);
         if (attribute.is_object() && type_of(thread, attribute).has(BindsLikeFunction))

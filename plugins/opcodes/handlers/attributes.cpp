@@ -153,7 +153,8 @@ struct SuperCache : InlineCache {
 
 bool plans_super(Thread& thread, Value super, Value type, Value self, Name name, Immediate, Out, Out,
                  SuperCache& cache) {
-    if (super != Value{thread.type(Kind::Super)} || !type.is<Type>() || !self.is_object() || self.is<Type>())
+    if (super != Value{thread.type(Kind::Super)} || !type.is<Type>() || type.as<Type>().has(HasOwnModel) ||
+        !self.is_object() || self.is<Type>())
         return false;
     Value method = lookup_after(type_of(thread, self), type.as<Type>(), name);
     if (!method.is<Function>() && !method.has_kind(Kind::NativeMethod) && !method.has_kind(Kind::SlotWrapper))

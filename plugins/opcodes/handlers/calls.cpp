@@ -154,16 +154,27 @@ struct Extreme : KnownNative<Text> {
 using Min = Extreme<"min", CompareOp::Less>;
 using Max = Extreme<"max", CompareOp::Greater>;
 
+// In a dialect whose range() is a function that makes a list.
+struct ListedRange : KnownNative<"range"> {
+    static constexpr const char* label = "CALL_RANGE";
+    PYCORE_INLINE static bool suits(Thread&, Sources sources, CallCache& cache) { return is_callee(sources, cache); }
+    PYCORE_INLINE static Step run(Thread& thread, Sources sources, CallCache& cache) {
+        return AnyNative::run(thread, sources, cache);
+    }
+};
+
 // `for i in range(...)` needs only the iterator.
+template <class Call>
 struct IteratedRange {
     PYCORE_INLINE static bool suits(Thread& thread, Sources sources, CallCache& cache) {
-        return BuiltinType::suits(thread, sources, cache);
+        return Call::suits(thread, sources, cache);
     }
     PYCORE_INLINE static Step run(Thread& thread, Sources sources, CallCache& cache) {
         Value start = sources.count > 2 ? sources[1] : Value::small_int(0);
         Value stop = sources[sources.count - 1];
-        if (sources[0] != Value{thread.type(Kind::Range)} || !start.is_small_int() || !stop.is_small_int())
-            return BuiltinType::run(thread, sources, cache);
+        bool is_range = std::is_same_v<Call, ListedRange> || sources[0] == Value{thread.type(Kind::Range)};
+        if (!is_range || !start.is_small_int() || !stop.is_small_int())
+            return Call::run(thread, sources, cache);
         sources.release(0);
         int64_t first = start.as_small_int();
         return make<RangeIterator>(thread, first, 1, std::max<int64_t>(stop.as_small_int() - first, 0));
@@ -189,6 +200,8 @@ constexpr Opcode call_forms[] = {
     call_form<IsInstance, 3>,
     call_form<Append, 3>,
     call_form<TypeOf, 2>,
+    call_form<ListedRange, 2>,
+    call_form<ListedRange, 3>,
     call_form<Min, 3>,
     call_form<Max, 3>,
     call_form<Min>,
@@ -218,8 +231,10 @@ constexpr Forms call_groups[] = {{"calls", "CALL", call_forms}};
 
 constexpr Fusion call_fusions[] = {
     WITH_JUMPS(call_form<IsInstance, 3>),
-    fuse_as<call_form_body<IteratedRange, 2>>(call_form<BuiltinType, 2>, op_get_iter),
-    fuse_as<call_form_body<IteratedRange, 3>>(call_form<BuiltinType, 3>, op_get_iter),
+    fuse_as<call_form_body<IteratedRange<BuiltinType>, 2>>(call_form<BuiltinType, 2>, op_get_iter),
+    fuse_as<call_form_body<IteratedRange<BuiltinType>, 3>>(call_form<BuiltinType, 3>, op_get_iter),
+    fuse_as<call_form_body<IteratedRange<ListedRange>, 2>>(call_form<ListedRange, 2>, op_get_iter),
+    fuse_as<call_form_body<IteratedRange<ListedRange>, 3>>(call_form<ListedRange, 3>, op_get_iter),
     fuse(call_form<Append, 3>, op_pop),
     fuse(call_form<NativeMethod, 3>, op_pop),
 };

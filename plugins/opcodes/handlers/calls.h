@@ -4,6 +4,7 @@
 #include "control.h"
 #include "gathered.h"
 #include "pycore/native_defaults.h"
+#include "pycore/semantics.h"
 
 namespace pycore::handlers {
 
@@ -136,7 +137,8 @@ struct KnownNative {
         cache.target = function->def;
         if (function->owner)
             return function->owner.get() == &thread.type(Kind::List);
-        return function->module_name.is<Str>() && function->module_name.as<Str>().equals("builtins");
+        return function->module_name.is<Str>() &&
+               function->module_name.as<Str>().equals(dialect_name(thread, "builtins"));
     }
     PYCORE_INLINE static bool is_callee(Sources sources, const CallCache& cache) {
         return sources[0].is<NativeFunction>() && sources[0].as<NativeFunction>().def == cache.target;

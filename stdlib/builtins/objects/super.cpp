@@ -59,7 +59,7 @@ Result<void> super_init(Thread& thread, Super& self, Args args) {
     TRY(expect_positional(thread, "super()", args, 0, 2));
     if (args.count == 0)
         return bind_to_caller(thread, self);
-    if (!args[0].is<Type>())
+    if (!args[0].is<Type>() || args[0].as<Type>().has(HasOwnModel))
         return thread.raise(Exc::TypeError, "super() argument 1 must be a type, not {}", TypeName{args[0]});
     return bind_super(thread, self, args[0].as<Type>(), args.count == 2 ? args[1] : None);
 }

@@ -21,7 +21,7 @@ Result<void> install_exceptions(Thread& thread);
 
 std::span<const MethodDef> object_functions();
 std::span<const MethodDef> number_functions();
-std::span<const MethodDef> iteration_functions();
+Result<void> add_iteration_functions(Thread& thread, Module& module);  // It must hold Python 3's.
 Result<void> add_exception_names(Thread& thread, Module& module);
 Type& basestring_type(Thread& thread);
 

@@ -159,7 +159,8 @@ Result<bool> coerce_by_method(Thread& thread, Owned& self, Owned& other) {
 }
 
 Result<bool> coerce_pair(Thread& thread, Owned& left, Owned& right) {
-    if (const Type& type = type_of(thread, left); &type == &type_of(thread, right) && !type.has(IsClass))
+    if (const Type& type = type_of(thread, left);
+        &type == &type_of(thread, right) && !type.has(IsClass) && !left.is<Str>())
         return true;
     return TRY(coerce_by_method(thread, left, right)) || TRY(coerce_by_method(thread, right, left));
 }

@@ -176,7 +176,13 @@ Result<void> compare_sets(Thread& thread, Value, Value other) {
                         other.is<Set>() ? "cannot compare sets using cmp()" : "can only compare to a set");
 }
 constexpr MethodDef set_methods[] = {method<"__cmp__(self, other, /)", compare_sets>("Raises TypeError.")};
-constinit const TypeSpec set_changes{.methods = set_methods};
+Result<Ref<Str>> set_repr(Thread& thread, Value self) {
+    ReprGuard guard{thread, self};
+    if (guard.is_nested())
+        return format_str(thread, "{}(...)", TypeName{self});
+    return format_str(thread, "{}({})", TypeName{self}, Repr{TRY(List::from_iterable(thread, self))});
+}
+constinit const TypeSpec set_changes{.methods = set_methods, .slots = [](Slots& slots) { slots.repr = set_repr; }};
 
 Result<Owned> make_xrange(Thread& thread, Type& cls, Args args) {
     if (args.names)
@@ -220,6 +226,10 @@ constinit const TypeSpec xrange_changes{
         slots.get_item = xrange_item;
         slots.construct = make_xrange;
     }};
+
+constinit const TypeSpec slice_changes{.slots = [](Slots& slots) {
+    slots.hash = [](Thread& thread, Value) -> Result<Hash> { return thread.raise(Exc::TypeError, "unhashable type"); };
+}};
 
 Result<void> drop_union(Thread& thread, Type& type) {
     type.slots.set_both(BinaryOp::Or, nullptr);
@@ -287,8 +297,7 @@ Result<void> install_containers(Thread& thread) {
     TRY(remove_names(
         thread, xrange,
         "__nonzero__ __contains__ __lt__ __le__ __eq__ __ne__ __gt__ __ge__ __hash__ count index start stop step"));
-    thread.type(Kind::Slice).slots.hash = unhashable;
-    return thread.type(Kind::Slice).dict->set_name(thread, "__hash__", None);
+    return amend_type(thread, thread.type(Kind::Slice), slice_changes);
 }
 
 }  // namespace pycore::python2

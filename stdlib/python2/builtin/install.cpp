@@ -22,8 +22,9 @@ Result<void> initialize_builtin(Thread& thread, Module& module) {
             TRY(module.globals().set_default(thread, entry->key, entry->value));
     }
     TRY(adapt_memory_view(thread, module.globals().get_name(thread, "memoryview").as<Type>()));
-    for (auto functions : {object_functions(), number_functions(), iteration_functions()})
-        TRY(add_functions(thread, module, functions));
+    TRY(add_functions(thread, module, object_functions()));
+    TRY(add_functions(thread, module, number_functions()));
+    TRY(add_iteration_functions(thread, module));
     for (Type* type : {&basestring_type(thread), &unicode_type(thread), &long_type(thread), &buffer_type(thread)})
         TRY(module.add_type(thread, *type));
     TRY(module.add(thread, "bytes", thread.type(Kind::Str)));

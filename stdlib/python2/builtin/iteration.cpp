@@ -163,6 +163,21 @@ Result<Owned> builtin_sum(Thread& thread, Value iterable, Value start) {
     return total;
 }
 
+struct Extremes {
+    const MethodDef* min;
+    const MethodDef* max;
+};
+
+// Python 3's, without the default.
+template <const MethodDef* Extremes::* Which>
+Result<Owned> call_extreme(Thread& thread, const Value* bound, const MethodDef&) {
+    return call_definition(thread, *(thread.state<Extremes>().*Which), bound[0], bound[1], Value{});
+}
+template <FixedString Text, auto Which>
+consteval MethodDef extreme(const char* doc) {
+    return {Text.text, doc, call_extreme<Which>, parse_signature(Text.text), MethodDef::Binding::Instance};
+}
+
 Result<Ref<List>> builtin_sorted(Thread& thread, Value iterable, Value comparison, Value key, bool reverse) {
     Ref<List> items = TRY(List::from_iterable(thread, iterable));
     TRY(sort_list(thread, *items, comparison, key, reverse));
@@ -173,6 +188,10 @@ constexpr MethodDef functions[] = {
     method<"filter(function, sequence, /)", builtin_filter>(
         "Keeps the items for which the function is true: in a string or tuple if given one, else in a list."),
     method<"map(*args, **kwargs)", builtin_map>("Lists a function's results on the items of one or more iterables."),
+    extreme<"max(*args, key=None)", &Extremes::max>(
+        "Gives the largest of an iterable's items, or of several arguments."),
+    extreme<"min(*args, key=None)", &Extremes::min>(
+        "Gives the smallest of an iterable's items, or of several arguments."),
     method<"range(first, stop=<unset>, step=1, /)", builtin_range>(
         "Lists evenly spaced integers, leaving out the end."),
     method<"reduce(function, sequence, initial=<unset>, /)", reduce_items>(
@@ -196,6 +215,10 @@ Result<Owned> reduce_items(Thread& thread, Value function, Value iterable, Value
     return result;
 }
 
-std::span<const MethodDef> iteration_functions() { return functions; }
+Result<void> add_iteration_functions(Thread& thread, Module& module) {
+    auto inherited = [&](const char* name) { return module.globals().get_name(thread, name).as<NativeFunction>().def; };
+    thread.state<Extremes>() = {inherited("min"), inherited("max")};
+    return add_functions(thread, module, functions);
+}
 
 }  // namespace pycore::python2

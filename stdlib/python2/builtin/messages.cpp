@@ -101,6 +101,7 @@ constexpr Message messages[] = {
     {"range() arg 3 must not be zero", "xrange() arg 3 must not be zero"},
     {"{}() iterable argument is empty", "{0}() arg is an empty sequence"},
     {"dictionary keys changed during iteration", "dictionary changed size during iteration"},
+    {"string argument without an encoding", "unicode argument without an encoding"},
     {"a bytes-like object is required, not '{}'", "must be string or buffer, not {0}"},
     {"embedded null character", "must be string without null bytes, not str", nullptr, Exc::TypeError},
     {"embedded null byte", "must be encoded string without null bytes, not str", nullptr, Exc::TypeError},
@@ -144,6 +145,7 @@ constexpr Message messages[] = {
     {"__class__ must be set to a class, not '{}' object", "__class__ must be set to new-style class, not '{0}' object"},
     {"__class__ assignment only supported for mutable types or ModuleType subclasses",
      "__class__ assignment: only for heap types"},
+    {"unpack requires a buffer of {} bytes", "unpack requires a string argument of length {0}"},
     {"cannot pickle '{}' object", "can't pickle {0} objects"},
 };
 

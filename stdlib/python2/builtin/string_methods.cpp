@@ -107,6 +107,9 @@ Result<Owned> call_coerced(Thread& thread, const Adapted& def, const Value* boun
 }
 
 Result<Owned> call_on_unicode(Thread& thread, const Value* bound, const MethodDef& def) {
+    // Python 3 would take str(self) here.
+    if (def.name() == "__format__" && bound[1].is<Str>() && bound[1].as<Str>().length() == 0)
+        return unicode_of(thread, bound[0]);
     Owned result = TRY(call_coerced(thread, static_cast<const Adapted&>(def), bound, coerce_to_unicode));
     std::span<Owned> texts{&result, result.is<Str>()};
     if (result.is<List>() || result.is<Tuple>())
