@@ -67,6 +67,7 @@ struct FrameObject : Object {
     Owned trace_function;
     Ref<Dict> extra_locals;  // Names written through f_locals that are not the code's.
     Ref<List> overwritten;
+    Owned handled_on_entry;  // If not empty, it is the handled exception again once the frame ends.
 };
 
 // What locals() gives: the namespace, or a snapshot of a function's variables.

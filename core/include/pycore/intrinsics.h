@@ -13,6 +13,7 @@ struct Intrinsic {
 };
 
 // The core's come first, then the plugins' in the order of loading. Stored code holds positions in this table.
+// A plugin's that has the name and the operands of one of the core's also takes its place.
 std::span<const Intrinsic> intrinsics(Thread& thread);
 
 }  // namespace pycore

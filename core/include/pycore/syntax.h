@@ -45,6 +45,7 @@ struct Source {
     std::string text;
     Ref<Str> filename;
     bool is_script = false;
+    std::string encoding{};  // What the bytes were written in, if a coding line or a byte order mark says so.
 };
 
 struct TokenizeOptions {

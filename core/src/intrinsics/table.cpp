@@ -24,8 +24,13 @@ std::span<const Intrinsic> intrinsics(Thread& thread) {
     auto& tables = thread.state<ExtendedTables>().tables;
     if (tables.empty() || tables.back().size() != std::size(core_intrinsics) + added.size()) {
         std::vector<Intrinsic>& table = tables.emplace_back(std::begin(core_intrinsics), std::end(core_intrinsics));
-        for (const Intrinsic* intrinsic : added)
+        for (const Intrinsic* intrinsic : added) {
+            for (Intrinsic& own : std::span{table}.first(std::size(core_intrinsics))) {
+                if (std::string_view{own.name} == intrinsic->name && own.operand_count == intrinsic->operand_count)
+                    own = *intrinsic;
+            }
             table.push_back(*intrinsic);
+        }
     }
     return tables.back();
 }

@@ -4,10 +4,12 @@
 
 #include <sys/auxv.h>
 
+#include "heap/pages.h"
 #include "imports/import_state.h"
 #include "objects/bootstrap.h"
 #include "pycore/embed.h"
 #include "pycore/files.h"
+#include "pycore/leaks.h"
 #include "pycore/opcode_set.h"
 #include "runtime/fingerprint.h"
 #include "runtime/plugin_table.h"
@@ -15,6 +17,8 @@
 
 namespace pycore {
 namespace {
+
+[[gnu::used]] std::atomic<ThreadTable*> last_kept_threads;  // Where leak checkers can reach it.
 
 Folders find_folders(const Configuration& configuration) {
     std::string home = home_folder();
@@ -102,6 +106,13 @@ std::unique_ptr<Interpreter> Interpreter::create(Configuration configuration, st
     return failure ? nullptr : std::move(interpreter);
 }
 
+void free_and_report_leaks(Interpreter& interpreter) {
+    if (interpreter.threads->has_abandoned_threads)
+        return;
+    interpreter.heap.state->is_closing = interpreter.heap.state->reports_leaks = true;
+    delete &interpreter;
+}
+
 Interpreter::~Interpreter() {
     Thread& thread = *main_thread_;
     Thread* outer = current_thread_if_any();
@@ -121,7 +132,7 @@ Interpreter::~Interpreter() {
     main_thread_.reset();
     // Daemon threads that are still blocked will look at the lock when they wake.
     if (threads->lock.is_shared())
-        static_cast<void>(threads.release());
+        last_kept_threads = threads.release();
     if (outer && outer != &thread)
         make_current(*outer);
 }

@@ -3,7 +3,7 @@
 
 #include "pycore/api.h"
 #include "pycore/codecs.h"
-#include "pycore/syntax.h"
+#include "pycore/language_rules.h"
 
 namespace pycore {
 namespace {
@@ -141,16 +141,18 @@ Result<Source> Source::decode(Thread& thread, std::string_view bytes, Origin ori
     Source source{with_plain_newlines(bytes.substr(has_mark ? byte_order_mark.size() : 0)), filename,
                   origin == Origin::Script};
     TRY(reject_zero_bytes(thread, source));
-    if (origin == Origin::Text)
+    std::string encoding{origin == Origin::Text ? "utf-8" : usual_name(declared_encoding(source.text))};
+    source.encoding = has_mark && encoding.empty() ? "utf-8" : encoding;
+    if (has_mark && source.encoding != "utf-8")
+        return reject_encoding(thread, source, *TRY(format_str(thread, "encoding problem: {} with BOM", encoding)));
+    if (auto settle = language_rules(thread).settle_encoding) {
+        TRY(settle(thread, source, origin));
         return source;
-
-    std::string encoding{usual_name(declared_encoding(source.text))};
+    }
     if (encoding.empty()) {
         if (source.is_script && !has_mark)
             TRY(require_utf8(thread, source));
     } else if (encoding != "utf-8") {
-        if (has_mark)
-            return reject_encoding(thread, source, *TRY(format_str(thread, "encoding problem: {} with BOM", encoding)));
         TRY(transcode(thread, source, encoding));
         TRY(reject_zero_bytes(thread, source));
     }
@@ -177,6 +179,9 @@ std::string_view Source::line(int number) const {
 
 Raised Source::raise(Thread& thread, Span span, std::string_view message, Exc kind, bool quotes_newline) const {
     std::string_view quoted = line(span.line);
+    if (!language_rules(thread).errors_have_ranges)
+        return raise_located(thread, kind, Str::from(thread, message),
+                             pack(thread, filename, span.line, span.end_column, Str::from(thread, quoted)));
     if (!quotes_newline && quoted.ends_with('\n'))
         quoted.remove_suffix(1);
     Ref<Tuple> location =

@@ -5,6 +5,7 @@
 #include "pycore/codecs.h"
 #include "pycore/files.h"
 #include "pycore/interpreter.h"
+#include "pycore/language_rules.h"
 
 namespace pycore {
 namespace {
@@ -30,10 +31,14 @@ Result<Owned> line_in_file(Thread& thread, Str& filename, int number) {
     std::string_view line = source.line(number);
     if (line.empty())
         return Owned{};
+    if (!language_rules(thread).errors_have_ranges)
+        return Str::from(thread, line.substr(std::min(line.find_first_not_of(" \t\f"), line.size())));
     return decode_utf8(thread, line, "replace");
 }
 
 }  // namespace
+
+LanguageRules& language_rules(Thread& thread) { return thread.state<LanguageRules>(); }
 
 Result<std::unique_ptr<ast::Tree>> parse(Thread& thread, Source source, const ParseOptions& options) {
     const Tokenizer* tokenizer = TRY(active_tokenizer(thread));
@@ -71,6 +76,8 @@ Raised raise_syntax_error(Thread& thread, Str& filename, Span span, std::string_
         thread.take_exception();
     Ref<Tuple> location = pack(thread, filename, span.line, span.column + 1, line.value(), span.end_line,
                                span.end_column < 0 && span.column >= 0 ? None : Value::small_int(span.end_column + 1));
+    if (!language_rules(thread).errors_have_ranges)
+        location = pack(thread, filename, span.line, None, line.value());
     Owned error = TRY(call(thread, thread.type(Exc::SyntaxError), Str::from(thread, message), location));
     return thread.raise_exception(std::move(error).cast<Exception>());
 }

@@ -2,7 +2,8 @@
 #include <algorithm>
 
 #include "pycore/api.h"
-#include "pycore/ast.h"
+#include "pycore/language_rules.h"
+#include "pycore/semantics.h"
 
 namespace pycore::ast {
 namespace {
@@ -120,7 +121,9 @@ private:
     }
 
     Result<void> check_name(const Str* name) {
-        if (name && (name->equals("None") || name->equals("True") || name->equals("False")))
+        bool is_keyword =
+            name && language_rules(thread_).has_boolean_keywords && (name->equals("True") || name->equals("False"));
+        if (is_keyword || (name && name->equals("None")))
             return refuse("identifier field can't represent '{}' constant", *name);
         return {};
     }
@@ -140,6 +143,9 @@ private:
         }
         if (is_real_number(value) || value.is_none() || value.is_bool() || value == Value::ellipsis() ||
             value.is_exact<Complex>() || value.is_exact<Str>() || value.is_exact<Bytes>())
+            return {};
+        if (const Type* type = &type_of(thread_, value);
+            type == semantics(thread_).wide_int || type == semantics(thread_).wide_str)
             return {};
         return thread_.raise(Exc::TypeError, "got an invalid type in Constant: {}", *type_of(thread_, value).name);
     }

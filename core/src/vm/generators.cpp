@@ -3,6 +3,7 @@
 
 #include "pycore/attributes.h"
 #include "pycore/exception.h"
+#include "pycore/language_rules.h"
 #include "pycore/operations.h"
 #include "pycore/threading.h"
 #include "vm/eval_loop.h"
@@ -61,7 +62,10 @@ Result<Resumed> raise_inside(Thread& thread, Generator& generator, Ref<Exception
         static_cast<void>(thread.restore(std::move(exception)));
     if (is_observed(thread)) {
         Ref<Exception> thrown = thread.take_exception();
-        if (observe_call(thread, frame).ok())
+        Frame* outer = std::exchange(thread.frame, &frame);
+        Result<void> told = observe_call(thread, frame, monitoring::Throw, thrown);
+        thread.frame = outer;
+        if (told.ok())
             static_cast<void>(thread.restore(std::move(thrown)));
     }
     return outcome_of(generator, evaluate(thread, frame, true));
@@ -173,6 +177,8 @@ void finish_generator(Thread& thread, Generator& generator) {
 }
 
 void disguise_stop(Thread& thread, Generator& generator) {
+    if (language_rules(thread).stop_ends_generators)
+        return;
     bool is_async_stop = generator.kind == Kind::AsyncGenerator && thread.exception_is(Exc::StopAsyncIteration);
     if (!is_async_stop && !thread.exception_is(Exc::StopIteration))
         return;
@@ -268,7 +274,7 @@ Step delegate_step(Thread& thread, Frame& frame, uint16_t iterator_register, uin
     Owned sent = std::move(frame.registers()[sent_register]);
     if (is_observed(thread)) {
         if (was_waiting)
-            TRY(observe_call(thread, frame));
+            TRY(observe_call(thread, frame, monitoring::Resume));
     } else if (is_delegable(iterator)) {
         auto& inner = iterator.as<Generator>();
         if (can_resume(thread, inner) && (inner.state != GeneratorState::Created || sent.is_none()))
@@ -281,7 +287,7 @@ Step delegate_step(Thread& thread, Frame& frame, uint16_t iterator_register, uin
     sent = Owned{};
     if (resumed.finished) {
         if (is_observed(thread))
-            TRY(observe_exhaustion(thread, frame, resumed.value));
+            TRY(observe_exhaustion(thread, frame, iterator, resumed.value));
         frame.registers()[iterator_register] = Owned{};
         return std::move(resumed.value);
     }

@@ -8,6 +8,8 @@ namespace pycore::compiler {
 void Builder::add(ir::Instruction instruction) {
     ir::StackEffect effect = ir::stack_effect(instruction, false);
     depth += effect.pushes - effect.pops;
+    if (line_reached > 0 && instruction.span.line > 0)
+        instruction.span = {.line = line_reached, .end_line = line_reached};
     unit_->blocks.back().instructions.push_back(std::move(instruction));
 }
 
@@ -34,6 +36,8 @@ void Builder::pop_to(Span span, uint32_t new_depth) {
 }
 
 void Builder::move_to_line(Mark start, Span span) {
+    if (line_reached > 0)
+        return;
     for (ir::Instruction& instruction : std::span{unit_->blocks.back().instructions}.subspan(start)) {
         // An operation that fails is no constant after all, and is reported where it stands.
         if (instruction.span.line != span.line && instruction.op != Op::Binary)

@@ -53,6 +53,7 @@ public:
     std::unique_ptr<ir::Unit> finish(size_t parameter_count);
 
     uint32_t depth = 0;
+    int32_t line_reached = -1;  // If it is set, it is the line of every instruction that has one.
 
 private:
     struct LabelState {

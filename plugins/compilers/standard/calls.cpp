@@ -73,11 +73,17 @@ Result<void> Lowering::searched(const ast::Expr& container) {
 }
 
 Result<void> Lowering::dict_display(const ast::Dict& node) {
+    if (has_classic_shapes_ && std::ranges::count(node.keys, nullptr) == 0)
+        return classic_dict(node);
     size_t count = node.keys.size();
     size_t direct = 2 * count <= max_pushed_items ? std::ranges::find(node.keys, nullptr) - node.keys.begin() : 0;
     // CPython keeps keys that are all constants in one tuple, so they have no line events.
     bool has_constant_keys = direct > 1 && all_constant(node.keys.first(direct));
     for (size_t position = 0; position < direct; ++position) {
+        if (!rules().evaluates_as_written) {
+            TRY(dict_pair(*node.keys[position], *node.values[position]));
+            continue;
+        }
         Builder::Mark start = code_.mark();
         TRY(expression(*node.keys[position]));
         if (has_constant_keys)
@@ -86,9 +92,8 @@ Result<void> Lowering::dict_display(const ast::Dict& node) {
     }
     code_.emit(node.span, Op::BuildDict, static_cast<uint32_t>(direct));
     for (size_t position = direct; position < count; ++position) {
-        if (node.keys[position])
-            TRY(expression(*node.keys[position]));
-        TRY(expression(*node.values[position]));
+        TRY(node.keys[position] ? dict_pair(*node.keys[position], *node.values[position])
+                                : expression(*node.values[position]));
         code_.emit(node.span, node.keys[position] ? Op::DictAdd : Op::DictUpdate, 1);
     }
     return {};
@@ -108,6 +113,8 @@ Result<void> Lowering::check_keywords(Keywords keywords) const {
 
 Result<void> Lowering::call(const ast::Call& node) {
     TRY(check_keywords(node.keywords));
+    if (has_classic_shapes_)
+        return classic_call(node);
     if (auto* method = node.func->as_if<ast::Attribute>(); method && is_plain_call(node.args, node.keywords)) {
         // A module's function takes no self.
         auto* owner = method->value->as_if<ast::Name>();
@@ -117,6 +124,9 @@ Result<void> Lowering::call(const ast::Call& node) {
     }
     TRY(warn_of_callee(thread_, scopes_.tree, *node.func));
     TRY(expression(*node.func));
+    size_t named = std::ranges::find(node.keywords, nullptr, &ast::Keyword::arg) - node.keywords.begin();
+    if (!rules().evaluates_as_written && named > 0 && !node.args.empty() && node.args.back()->is<ast::Starred>())
+        return call_with_late_spread(node, named);
     return arguments_and_call(node.span, node.args, node.keywords);
 }
 
@@ -188,7 +198,8 @@ bool Lowering::is_plain_super(const ast::Attribute& node) {
     auto* name = maker ? maker->func->as_if<ast::Name>() : nullptr;
     if (!name || name->id != &thread_.name<"super">() || !maker->keywords.empty() || node.attr->equals("__class__"))
         return false;
-    if (scope_->binding_of(*name->id) != Binding::ImplicitGlobal || scopes_.module().find(*name->id))
+    if (has_classic_shapes_ || scope_->binding_of(*name->id) != Binding::ImplicitGlobal ||
+        scopes_.module().find(*name->id))
         return false;
     if (!maker->args.empty())
         return maker->args.size() == 2 && !has_starred(maker->args);
@@ -200,7 +211,7 @@ Result<void> Lowering::super_attribute(const ast::Attribute& node, Op op) {
     TRY(expression(*maker.func));
     TRY(expressions(maker.args));
     if (maker.args.empty()) {
-        load_name(maker.span, thread_.name<"__class__">());
+        TRY(load_name(maker.span, thread_.name<"__class__">()));
         code_.emit(maker.span, code_.unit().locals[0].kind & CellLocal ? Op::LoadCell : Op::LoadLocal, 0);
     }
     code_.emit_with(node.span, op, mangle(*node.attr), !maker.args.empty());

@@ -43,12 +43,11 @@ Result<void> Lowering::iterator_of(const ast::Comprehension& clause) {
 Result<void> Lowering::comprehension_element(const ComprehensionSyntax& syntax, uint32_t container_depth) {
     Span span = element_span(syntax);
     uint32_t distance = code_.depth - container_depth + 1;
-    TRY(expression(*syntax.element));
+    TRY(syntax.value ? dict_pair(*syntax.element, *syntax.value) : expression(*syntax.element));
     if (syntax.node.is<ast::GeneratorExp>()) {
         yield_top(span);
         code_.emit(span, Op::Pop);
     } else if (syntax.value) {
-        TRY(expression(*syntax.value));
         code_.emit(span, Op::DictAdd, distance);
     } else {
         code_.emit(span, syntax.node.is<ast::ListComp>() ? Op::ListAppend : Op::SetAdd, distance);
@@ -132,6 +131,11 @@ Result<void> Lowering::inlined_comprehension(const ComprehensionSyntax& syntax, 
 
 Result<void> Lowering::comprehension(const ComprehensionSyntax& syntax) {
     Span span = syntax.node.span;
+    if (syntax.node.is<ast::ListComp>() && rules().list_comprehensions_leak) {
+        emit_empty_container(code_, syntax.node);
+        TRY(iterator_of(*syntax.clauses[0]));
+        return comprehension_loop(syntax, 0, code_.depth - 1);
+    }
     Scope& scope = scopes_.of(syntax.node);
     bool is_awaited = scope.is_coroutine && !scope.is_generator;
     if (is_awaited && !may_await())
@@ -140,15 +144,16 @@ Result<void> Lowering::comprehension(const ComprehensionSyntax& syntax) {
         return inlined_comprehension(syntax, scope);
 
     Lowering body = nested(scope, *scope.name, span.line);
-    if (!scope.is_generator)
+    bool gives_container = !syntax.node.is<ast::GeneratorExp>();
+    if (gives_container)
         emit_empty_container(body.code_, syntax.node);
     uint32_t container_depth = body.code_.depth;
     body.code_.emit(span, Op::LoadLocal, 0);
     TRY(body.comprehension_loop(syntax, 0, container_depth));
-    if (scope.is_generator)
-        body.return_none();
-    else
+    if (gives_container)
         body.code_.emit(span, Op::Return);
+    else
+        body.return_none();
     TRY(make_function(span, body));
     TRY(iterator_of(*syntax.clauses[0]));
     code_.emit(span, Op::Call, 1);

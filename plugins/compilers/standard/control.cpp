@@ -32,6 +32,7 @@ Result<void> Lowering::unwind(const Construct& construct, Span& span, bool keeps
         return {};
     case Inside::For:
     case Inside::PendingValue:
+    case Inside::InPlainFinally:
         bring_to_top();
         code_.emit(span, Op::Pop);
         return {};
@@ -72,6 +73,8 @@ Result<void> Lowering::jump_out(const ast::Stmt& node, Span span, bool keeps_top
         Construct innermost = constructs_.back();
         if (innermost.kind == Inside::GroupClauses)
             return error(span, "'break', 'continue' and 'return' cannot appear in an except* block");
+        if (innermost.kind == Inside::InPlainFinally && node.is<ast::Continue>() && !rules().may_continue_in_finally)
+            return error(span, "'continue' not supported inside 'finally' clause");
         leave();
         TRY(unwind(innermost, span, keeps_top));
     }
@@ -111,6 +114,7 @@ Result<void> Lowering::branches(const ast::If& first) {
     Label end = code_.new_label();
     for (const ast::If* branch = &first; branch; branch = next_branch(*branch)) {
         Label otherwise = code_.new_label();
+        start_line(branch->span);
         TRY(jump_if(*branch->test, false, otherwise));
         TRY(statements(branch->body));
         if (!branch->orelse.empty())
@@ -134,6 +138,7 @@ Result<void> Lowering::while_loop(const ast::While& node) {
     TRY(jump_if(*node.test, false, otherwise));
     code_.bind(body);
     TRY(statements(node.body));
+    start_line(node.span);
     if (wants_textbook_control_flow(thread_))
         code_.jump(no_line, Op::Jump, top);
     else

@@ -47,7 +47,7 @@ Result<void> Lowering::describe_parameters(const ast::Arguments& arguments) {
     header.keyword_only_count = static_cast<uint32_t>(arguments.kwonlyargs.size());
     header.code_flags |= (arguments.vararg ? TakesRest : 0) | (arguments.kwarg ? TakesKeywords : 0);
     code_.unit().docstring = None;
-    return {};
+    return rules().parameters_unpack ? unpack_parameters(arguments) : Result<void>{};
 }
 
 // `*Ts` stands for the one item that iterating over Ts gives.
@@ -92,7 +92,8 @@ Result<uint32_t> Lowering::annotations(const FunctionSyntax& function) {
 
 // The defaults that `parts` names -> function
 Result<void> Lowering::function_object(const FunctionSyntax& function, uint32_t parts, int32_t first_line) {
-    parts |= TRY(annotations(function));
+    if (!rules().parameters_unpack)
+        parts |= TRY(annotations(function));
     Scope& scope = scopes_.of(function.node);
     Lowering body = nested(scope, *scope.name, first_line);
     body.is_async_function_ = function.node.is<ast::AsyncFunctionDef>();
@@ -154,6 +155,10 @@ Result<void> Lowering::lambda(const ast::Lambda& node) {
     Lowering body = nested(scope, *scope.name, node.span.line);
     TRY(body.describe_parameters(*node.args));
     TRY(body.expression(*node.body));
+    if (scope.is_generator && !rules().generators_return_values) {
+        body.code_.emit(no_line, Op::Pop);
+        body.code_.constant(no_line, None);
+    }
     body.code_.emit(scope.is_generator ? no_line : node.body->span, Op::Return);
     return make_function(node.span, body, parts);
 }
@@ -163,12 +168,14 @@ Result<void> Lowering::class_body(const ast::ClassDef& node) {
     Span span{header.first_line, 0, header.first_line, 0};
     code_.emit_with(span, Op::LoadName, thread_.name<"__name__">());
     TRY(store_name(span, thread_.name<"__module__">()));
-    code_.constant(span, header.qualified_name);
-    TRY(store_name(span, thread_.name<"__qualname__">()));
-    code_.constant(span, Value::small_int(header.first_line));
-    TRY(store_name(span, thread_.name<"__firstlineno__">()));
+    if (rules().classes_describe_themselves) {
+        code_.constant(span, header.qualified_name);
+        TRY(store_name(span, thread_.name<"__qualname__">()));
+        code_.constant(span, Value::small_int(header.first_line));
+        TRY(store_name(span, thread_.name<"__firstlineno__">()));
+    }
     if (!node.type_params.empty()) {
-        load_name(span, thread_.name<".type_params">());
+        TRY(load_name(span, thread_.name<".type_params">()));
         TRY(store_name(span, thread_.name<"__type_params__">()));
     }
     if (unit_scope_.needs_class_dict) {
@@ -209,7 +216,7 @@ Result<void> Lowering::class_object(const ast::ClassDef& node, int32_t first_lin
     std::vector<ast::Expr*> bases{node.bases.begin(), node.bases.end()};
     if (!node.type_params.empty()) {
         Str& generic_base = thread_.name<".generic_base">();
-        load_name(node.span, thread_.name<".type_params">());
+        TRY(load_name(node.span, thread_.name<".type_params">()));
         code_.intrinsic(node.span, CoreIntrinsic::GenericBase);
         TRY(store_name(node.span, generic_base));
         bases.push_back(scopes_.tree.make<ast::Name>(node.span, &generic_base, ast::Context::Load));

@@ -23,8 +23,6 @@ Span span_from_name(Span span, const ast::Attribute& attribute) {
     return span;
 }
 
-uint32_t operator_number(ast::Operator op) { return static_cast<uint32_t>(ast::operation_of(op)); }
-
 // Equal strings are one object throughout a program, as they are throughout a module in CPython.
 void Lowering::literal(Span span, Value value) {
     if (value.is_exact<Str>())
@@ -35,13 +33,13 @@ void Lowering::literal(Span span, Value value) {
 
 Result<void> Lowering::expression(const ast::Expr& node) {
     TRY(thread_.check_stack(" during compilation"));
+    reach_line(node.span);
     switch (node.node_kind) {
     case NodeKind::Constant:
         literal(node.span, node.as<ast::Constant>().value);
         return {};
     case NodeKind::Name:
-        load_name(node.span, *node.as<ast::Name>().id);
-        return {};
+        return load_name(node.span, *node.as<ast::Name>().id);
     case NodeKind::NamedExpr:
         TRY(expression(*node.as<ast::NamedExpr>().value));
         code_.emit(node.span, Op::Copy, 1);
@@ -375,16 +373,8 @@ Result<void> Lowering::await(const ast::Await& node) {
 }
 
 Result<void> Lowering::plugin_intrinsic(const ast::IntrinsicCall& node) {
-    int number = find_intrinsic(thread_, node.name->utf8());
-    if (number < 0)
-        return error(node.span, "no plugin supplies the intrinsic '{}'", *node.name);
-    uint32_t count = intrinsics(thread_)[number].operand_count;
-    if (count != node.operands.size())
-        return error(node.span, "the intrinsic '{}' takes {} operands, not {}", *node.name, count,
-                     node.operands.size());
     TRY(expressions(node.operands));
-    code_.emit(node.span, Op::Intrinsic, number, count);
-    return {};
+    return named_intrinsic(node.span, node.name->utf8(), static_cast<uint32_t>(node.operands.size()));
 }
 
 }  // namespace pycore::compiler

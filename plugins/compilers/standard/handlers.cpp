@@ -52,6 +52,8 @@ Result<Label> Lowering::clause_body(const ast::ExceptHandler& clause, Handler ou
 }
 
 Result<void> Lowering::guarded(const ast::Try& node) {
+    if (rules().lasting_exceptions)
+        return lasting_clauses(node);
     Handler outer = code_.handler();
     Label end = code_.new_label();
     Label caught = TRY(try_body(node.span, node.body));
@@ -157,6 +159,15 @@ Result<void> Lowering::try_statement(const Try& node) {
     TRY(statements(node.finalbody));
     code_.jump(no_line, Op::Jump, end);
 
+    if (rules().lasting_exceptions) {
+        code_.bind(failed.label);
+        TRY(enter({.kind = Inside::InPlainFinally, .outer = outer, .span = node.span}));
+        TRY(statements(node.finalbody));
+        leave();
+        code_.emit(no_line, Op::Reraise);
+        code_.bind(end);
+        return {};
+    }
     Handler cleanup = start_handling(no_line, failed.label);
     TRY(enter({.kind = Inside::InFinally, .outer = outer, .span = node.span}));
     TRY(statements(node.finalbody));
@@ -209,6 +220,11 @@ Result<void> Lowering::with_statement(ast::Seq<ast::WithItem*> items, Statements
     Label end = code_.new_label();
     code_.jump(span, Op::Jump, end);
 
+    if (rules().lasting_exceptions) {
+        TRY(lasting_exit(span, failed.label));
+        code_.bind(end);
+        return {};
+    }
     // __exit__, previous, exception
     Handler cleanup = start_handling(span, failed.label);
     code_.emit(span, Op::Copy, 3);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "pycore/language_rules.h"
 #include "pycore/number.h"
 #include "pycore/operations.h"
 #include "pycore/syntax.h"
@@ -30,8 +31,10 @@ bool is_simple(const ast::Expr& node, bool may_read, int depth = max_simple_dept
     return node.is<ast::Constant>() || (may_read && node.is<ast::Name>());
 }
 
-// The type that an expression is bound to have, or null.
+// The type that an expression is bound to have. Null if there is none, or if the dialect gives no warnings of it.
 Result<Type*> evident_type(Thread& thread, const ast::Expr& node) {
+    if (!language_rules(thread).warns_of_literals)
+        return nullptr;
     switch (node.node_kind) {
     case NodeKind::Tuple:
         return &thread.type(Kind::Tuple);

@@ -2,6 +2,7 @@
 // Comments that show the stack have its top last.
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "builder.h"
@@ -26,8 +27,9 @@ struct Construct {
         For,      // iterator
         TryBody,  // Of a `try` with `except`.
         BeforeFinally,
-        InFinally,  // what was being handled, exception
-        Clauses,    // Around all of a `try` statement's `except` clauses.
+        InFinally,       // what was being handled, exception
+        InPlainFinally,  // exception; where exceptions last, nothing is put back
+        Clauses,         // Around all of a `try` statement's `except` clauses.
         GroupClauses,
         ClauseBody,  // what was being handled
         With,        // __exit__
@@ -81,6 +83,7 @@ private:
     void set_up_annotations(Span span);
     void return_none();
     bool may_await() const;
+    const LanguageRules& rules() const { return scopes_.rules; }
     bool defers_annotations() const { return (scopes_.flags & CompileOptions::future_annotations) != 0; }
     template <class... Parts>
     Raised error(Span span, std::string_view format, const Parts&... parts) const {
@@ -100,7 +103,7 @@ private:
     uint32_t free_slot(Str& name) const;
     uint32_t closure_slot(Str& name);
     Variable locate(Str& mangled);
-    void load_name(Span span, Str& name);
+    Result<void> load_name(Span span, Str& name);
     Result<void> store_name(Span span, Str& name);
     Result<void> delete_name(Span span, Str& name);
     Result<void> unbind_name(Span span, Str* name);
@@ -110,6 +113,11 @@ private:
 
     // statements.cpp
     Result<void> statements(Statements body);
+    void start_line(Span span) { code_.line_reached = rules().lines_only_advance ? span.line : -1; }
+    void reach_line(Span span) {
+        if (rules().lines_only_advance)
+            code_.line_reached = std::max(code_.line_reached, span.line);
+    }
     Result<void> statement(const ast::Stmt& node);
     Result<void> dispatch(const ast::Stmt& node);
     Result<void> expression_statement(const ast::ExprStmt& node);
@@ -122,6 +130,7 @@ private:
     Result<void> remove(const ast::Expr& target);
     Result<void> assertion(const ast::Assert& node);
     Result<void> raise(const ast::Raise& node);
+    Value import_level(int32_t written) const;
     Result<void> import_modules(const ast::Import& node);
     Result<void> import_names(const ast::ImportFrom& node);
 
@@ -220,6 +229,22 @@ private:
     Result<void> comprehension_loop(const ComprehensionSyntax& syntax, size_t position, uint32_t container_depth);
     Result<void> comprehension_element(const ComprehensionSyntax& syntax, uint32_t container_depth);
 
+    // dialects.cpp: what only some dialects' rules ask for.
+    Result<void> named_intrinsic(Span span, std::string_view name, uint32_t operand_count);
+    Result<void> call_each(const ast::IntrinsicCall& sequence);
+    uint32_t operator_number(ast::Operator op) const;
+    const ast::Slice* simple_slice(const ast::Subscript& node) const;
+    Result<void> slice_operands(const ast::Subscript& node);
+    Result<void> update_slice(const ast::AugAssign& node);
+    Result<void> unpack_parameters(const ast::Arguments& arguments);
+    Result<void> dict_pair(const ast::Expr& key, const ast::Expr& value);
+    Result<void> classic_dict(const ast::Dict& node);
+    Result<void> classic_call(const ast::Call& node);
+    Result<void> call_with_late_spread(const ast::Call& node, size_t named);
+    Result<void> lasting_raise(const ast::Raise& node);
+    Result<void> lasting_clauses(const ast::Try& node);
+    Result<void> lasting_exit(Span span, Label failed);
+
     // patterns.cpp
     Result<void> match(const ast::Match& node);
 
@@ -230,6 +255,7 @@ private:
     Scope& unit_scope_;
     Scope* scope_;  // The unit's, or that of the inlined comprehension being lowered.
     bool is_async_function_ = false;
+    bool has_classic_shapes_;
     Builder code_;
     std::vector<Construct> constructs_;
     std::unordered_map<const Symbol*, uint32_t> slots_;
@@ -242,7 +268,6 @@ private:
 
 // An attribute that is read across several lines is blamed on the line that has its name.
 Span span_from_name(Span span, const ast::Attribute& attribute);
-uint32_t operator_number(ast::Operator op);
 bool has_starred(Expressions items);
 
 }  // namespace pycore::compiler

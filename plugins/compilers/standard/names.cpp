@@ -99,32 +99,44 @@ Lowering::Variable Lowering::locate(Str& mangled) {
     return binding == Binding::Free ? Variable{Place::Cell, free_slot(mangled)} : Variable{Place::Namespace};
 }
 
-void Lowering::load_name(Span span, Str& name) {
-    if (&name == &thread_.name<"__debug__">())
-        return code_.constant(span, Value::boolean(optimize_ == 0));
+Result<void> Lowering::load_name(Span span, Str& name) {
+    if (&name == &thread_.name<"__debug__">()) {
+        code_.constant(span, Value::boolean(optimize_ == 0));
+        return {};
+    }
     Str& mangled = mangle(name);
     Variable variable = locate(mangled);
     auto load_class_dict = [&] { code_.emit(span, Op::LoadCell, free_slot(thread_.name<"__classdict__">())); };
     switch (variable.place) {
     case Variable::Place::Local:
-        return code_.emit(span, Op::LoadLocal, variable.slot);
+        code_.emit(span, Op::LoadLocal, variable.slot);
+        break;
     case Variable::Place::Namespace:
-        return code_.emit_with(span, Op::LoadName, mangled);
-    case Variable::Place::Cell:
-        if (scope_->kind == ScopeKind::Class)
+        code_.emit_with(span, Op::LoadName, mangled);
+        break;
+    case Variable::Place::Cell: {
+        bool is_in_class = scope_->kind == ScopeKind::Class && rules().classes_describe_themselves;
+        if (is_in_class)
             code_.intrinsic(span, CoreIntrinsic::Namespace);
         else if (scope_->sees_class)
             load_class_dict();
-        else
-            return code_.emit(span, Op::LoadCell, variable.slot);
-        return code_.emit(span, Op::LoadFromDictOrCell, variable.slot);
-    case Variable::Place::Global:
-        if (!scope_->sees_class || !variable.is_implicit)
-            return code_.emit_with(span, Op::LoadGlobal, mangled);
-        load_class_dict();
-        code_.constant(span, mangled);
-        return code_.intrinsic(span, CoreIntrinsic::FromDictOrGlobals);
+        code_.emit(span, is_in_class || scope_->sees_class ? Op::LoadFromDictOrCell : Op::LoadCell, variable.slot);
+        break;
     }
+    case Variable::Place::Global:
+        if (variable.is_implicit && scope_->is_open && scope_->is_function_like()) {
+            code_.constant(span, mangled);
+            return named_intrinsic(span, rules().open_scopes->load_name, 1);
+        }
+        if (variable.is_implicit && scope_->sees_class) {
+            load_class_dict();
+            code_.constant(span, mangled);
+            code_.intrinsic(span, CoreIntrinsic::FromDictOrGlobals);
+        } else {
+            code_.emit_with(span, Op::LoadGlobal, mangled);
+        }
+    }
+    return {};
 }
 
 Result<void> Lowering::check_assignable(Span span, const Str& name) const {
@@ -153,13 +165,15 @@ Result<void> Lowering::store_name(Span span, Str& name) {
 Result<void> Lowering::delete_name(Span span, Str& name) {
     if (&name == &thread_.name<"__debug__">())
         return error(span, "cannot delete __debug__");
+    if (!rules().may_delete_cells && locate(mangle(name)).place == Variable::Place::Cell)
+        return error(span, "can not delete variable '{}' referenced in nested scope", name);
     access(span, name, {Op::DeleteLocal, Op::DeleteCell, Op::DeleteGlobal, Op::DeleteName});
     return {};
 }
 
 // At the end of `except ... as name`, whose body may have deleted the name already.
 Result<void> Lowering::unbind_name(Span span, Str* name) {
-    if (!name)
+    if (!name || rules().lasting_exceptions)
         return {};
     if (Variable variable = locate(mangle(*name)); variable.place == Variable::Place::Local) {
         code_.emit(span, Op::ClearLocal, variable.slot);

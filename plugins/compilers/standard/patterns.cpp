@@ -182,7 +182,7 @@ private:
                 push(node.span, subject);
                 code_.intrinsic(node.span, CoreIntrinsic::Length);
                 code_.constant(node.span, Value::small_int(static_cast<int64_t>(node.patterns.size() - position)));
-                code_.emit(node.span, Op::Binary, operator_number(ast::Operator::Sub));
+                code_.emit(node.span, Op::Binary, static_cast<uint32_t>(BinaryOp::Subtract));
             }
             code_.emit(node.span, Op::GetItem);
             TRY(match(*node.patterns[position], code_.depth));

@@ -30,6 +30,7 @@ Result<void> Lowering::statements(Statements body) {
 Result<void> Lowering::statement(const ast::Stmt& node) {
     TRY(thread_.check_stack(" during compilation"));
     uint32_t depth = code_.depth;
+    start_line(node.span);
     TRY(dispatch(node));
     // A statement that jumps away leaves the count wherever its path took it.
     code_.depth = depth;
@@ -101,6 +102,9 @@ Result<void> Lowering::dispatch(const ast::Stmt& node) {
 }
 
 Result<void> Lowering::expression_statement(const ast::ExprStmt& node) {
+    auto* sequence = node.value->as_if<ast::IntrinsicCall>();
+    if (sequence && (sequence->name->equals(each_call) || sequence->name->equals(each_call_with)))
+        return call_each(*sequence);
     bool prints = !parent_ && scopes_.tree.root->is<ast::Interactive>();
     if (!prints && node.value->is<ast::Constant>()) {
         code_.emit(node.span, Op::Nop);
@@ -131,7 +135,7 @@ Result<void> Lowering::augmented_assignment(const ast::AugAssign& node) {
         return {};
     };
     if (auto* name = node.target->as_if<ast::Name>()) {
-        load_name(span, *name->id);
+        TRY(load_name(span, *name->id));
         TRY(operate());
         return store_name(span, *name->id);
     }
@@ -148,6 +152,8 @@ Result<void> Lowering::augmented_assignment(const ast::AugAssign& node) {
     auto* item = node.target->as_if<ast::Subscript>();
     if (!item)
         return thread_.raise(Exc::SystemError, "invalid node type for augmented assignment");
+    if (simple_slice(*item))
+        return update_slice(node);
     TRY(expression(*item->value));
     TRY(expression(*item->slice));
     code_.emit(span, Op::Copy, 2);
@@ -212,6 +218,12 @@ Result<void> Lowering::store(const ast::Expr& target) {
         return check_assignable(span, *member.attr);
     }
     case NodeKind::Subscript:
+        if (simple_slice(target.as<ast::Subscript>())) {
+            TRY(slice_operands(target.as<ast::Subscript>()));
+            TRY(named_intrinsic(target.span, rules().store_slice, 4));
+            code_.emit(target.span, Op::Pop);
+            return {};
+        }
         TRY(expression(*target.as<ast::Subscript>().value));
         TRY(expression(*target.as<ast::Subscript>().slice));
         code_.emit(target.span, Op::SetItem);
@@ -249,7 +261,11 @@ Result<void> Lowering::remove(const ast::Expr& target) {
     if (auto* member = target.as_if<ast::Attribute>()) {
         TRY(expression(*member->value));
         code_.emit_with(span_from_name(target.span, *member), Op::DeleteAttr, mangle(*member->attr));
-    } else if (auto* item = target.as_if<ast::Subscript>()) {
+    } else if (auto* item = target.as_if<ast::Subscript>(); item && simple_slice(*item)) {
+        TRY(slice_operands(*item));
+        TRY(named_intrinsic(target.span, rules().delete_slice, 3));
+        code_.emit(target.span, Op::Pop);
+    } else if (item) {
         TRY(expression(*item->value));
         TRY(expression(*item->slice));
         code_.emit(target.span, Op::DeleteItem);
@@ -282,6 +298,8 @@ Result<void> Lowering::assertion(const ast::Assert& node) {
 }
 
 Result<void> Lowering::raise(const ast::Raise& node) {
+    if (rules().lasting_exceptions)
+        return lasting_raise(node);
     uint32_t count = 0;
     for (const ast::Expr* operand : {node.exc, node.cause}) {
         if (operand) {
@@ -293,9 +311,13 @@ Result<void> Lowering::raise(const ast::Raise& node) {
     return {};
 }
 
+Value Lowering::import_level(int32_t written) const {
+    return Value::small_int(written == 0 && !scopes_.is_in_force(rules().absolute_import_flag) ? -1 : written);
+}
+
 Result<void> Lowering::import_modules(const ast::Import& node) {
     for (const ast::Alias* alias : node.names) {
-        code_.constant(node.span, Value::small_int(0));
+        code_.constant(node.span, import_level(0));
         code_.constant(node.span, None);
         code_.constant(node.span, mangle(*alias->name));
         code_.intrinsic(node.span, CoreIntrinsic::ImportName);
@@ -320,7 +342,7 @@ Result<void> Lowering::import_names(const ast::ImportFrom& node) {
     std::vector<Value> names;
     for (const ast::Alias* alias : node.names)
         names.emplace_back(*alias->name);
-    code_.constant(node.span, Value::small_int(node.level));
+    code_.constant(node.span, import_level(node.level));
     code_.constant(node.span, TRY(Tuple::from(thread_, names)));
     code_.constant(node.span, node.module ? mangle(*node.module) : *thread_.builtins.empty_str);
     code_.intrinsic(node.span, CoreIntrinsic::ImportName);

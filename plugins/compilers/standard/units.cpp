@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "lowering.h"
+#include "pycore/control_style.h"
 #include "pycore/plugin.h"
 
 namespace pycore::compiler {
@@ -35,14 +36,14 @@ std::vector<std::u32string> lines_with_tabs_expanded(const Str& text) {
 }  // namespace
 
 Lowering::Lowering(Scopes& scopes, int optimize, Lowering* parent, Scope& scope, Str& name, int32_t first_line)
-    : scopes_{scopes}, thread_{scopes.thread}, optimize_{optimize}, parent_{parent}, unit_scope_{scope},
-      scope_{&scope} {
+    : scopes_{scopes}, thread_{scopes.thread}, optimize_{optimize}, parent_{parent}, unit_scope_{scope}, scope_{&scope},
+      has_classic_shapes_{parent ? parent->has_classic_shapes_ : wants_classic_shapes(thread_)} {
     CodeParts& header = code_.unit().header;
     header.filename = scopes.tree.filename;
     header.name = name;
     header.qualified_name = qualified_name(name);
     header.first_line = first_line;
-    header.code_flags = code_flags_of(scope) | (scopes.flags & CompileOptions::future_flags);
+    header.code_flags = code_flags_of(scope) | (scopes.flags & scopes.rules.future_flags);
     header.argument_count = static_cast<uint32_t>(scope.parameters.size());
     declare_locals();
     code_.emit({parent ? first_line : 0, 0, first_line, 0}, Op::Resume);
@@ -76,6 +77,8 @@ Result<void> Lowering::make_function(Span span, Lowering& child, uint32_t parts)
 
 // The indentation that all lines after the first share is removed.
 Result<Owned> Lowering::clean_docstring(const ast::Constant& docstring) const {
+    if (!rules().cleans_docstrings)
+        return docstring.value;
     std::vector<std::u32string> lines = lines_with_tabs_expanded(docstring.value.as<Str>());
     size_t margin = std::u32string::npos;
     for (size_t number = 1; number < lines.size(); ++number)
@@ -146,5 +149,5 @@ constexpr Compiler standard{.name = "standard", .compile = Lowering::compile};
 }  // namespace pycore::compiler
 
 PYCORE_PLUGIN(
-        .name = "standard", .summary = "Resolves names and lowers Python 3.13 to IR.",
+        .name = "standard", .summary = "Resolves names and lowers every dialect to IR.",
         .install = [](pycore::Registry& registry) { return registry.add(pycore::compiler::standard); })

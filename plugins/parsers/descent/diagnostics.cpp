@@ -97,7 +97,7 @@ void Parser::diagnose_named_expression() {
     if (at(True, False, None))
         return;
     if (at(LeftParen, LeftBracket)) {
-        Expr* display = atom();
+        Expr* display = remembered(Remembered::Display, &Parser::atom);
         bool is_own_brackets = display && display->span == span_from(rewind.start);
         if (is_own_brackets && !display->is<ast::ListComp>())
             return;

@@ -50,7 +50,7 @@ private:
 
     // How tightly binary operators bind.
     enum Precedence : uint8_t { NotBinary, BitOr, BitXor, BitAnd, Shift, Sum, Term };
-    enum class Remembered : uint8_t { Expression, Disjunction, BitwiseOr, Target, Count };
+    enum class Remembered : uint8_t { Expression, Disjunction, BitwiseOr, Display, Target, Count };
     struct Memory {
         Expr* result = nullptr;
         Position end = nullptr;  // Null if the rule has not been tried here.

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "language.h"
+#include "pycore/sequence.h"
+
 namespace pycore::pgen {
 namespace {
 
@@ -9,8 +12,8 @@ constexpr Terminal terminal_of(TokenKind kind) { return static_cast<Terminal>(ki
 
 class Driver {
 public:
-    Driver(parsing::Context& context, const Grammar& grammar, ast::Tree& arena)
-        : context_{context}, grammar_{grammar}, arena_{arena} {}
+    Driver(parsing::Context& context, const Grammar& grammar, ast::Tree& arena, bool is_whole)
+        : context_{context}, grammar_{grammar}, arena_{arena}, is_whole_{is_whole} {}
 
     Result<Concrete> run(const Rule& start) {
         frames_.push_back({&start, start.start, 0});
@@ -52,7 +55,7 @@ private:
     const Keyword* keyword_at(const Token& token) const {
         auto found =
             token.kind == TokenKind::Name ? grammar_.keywords.find(context_.text_of(token)) : grammar_.keywords.end();
-        return found == grammar_.keywords.end() ? nullptr : &found->second;
+        return found == grammar_.keywords.end() || found->first == context_.unreserved_word ? nullptr : &found->second;
     }
 
     // With soft keywords as names.
@@ -106,7 +109,8 @@ private:
         Frame frame = frames_.back();
         frames_.pop_back();
         std::span<const Concrete> children = std::span{pending_}.subspan(frame.first_child);
-        if (frame.rule->is_spliced() || (frame.rule->collapses && children.size() == 1 && children[0].rule))
+        if (!is_whole_ &&
+            (frame.rule->is_spliced() || (frame.rule->collapses && children.size() == 1 && children[0].rule)))
             return;
         Concrete node{frame.rule, children.front().first, children.back().last, arena_.copy(children)};
         pending_.resize(frame.first_child);
@@ -145,6 +149,8 @@ private:
     }
 
     Raised reject(const Token& stuck) {
+        if (grammar_.language->reject && (!grammar_.is_modified || stuck.kind == TokenKind::Error))
+            return grammar_.language->reject(context_, stuck, frame_that_takes(terminal_of(TokenKind::Indent)));
         if (context_.is_incomplete())
             return context_.raise_incomplete();
         if (frame_that_takes(terminal_of(TokenKind::Indent))) {
@@ -174,15 +180,31 @@ private:
     parsing::Context& context_;
     const Grammar& grammar_;
     ast::Tree& arena_;
+    bool is_whole_;
     std::vector<Frame> frames_;
     std::vector<Concrete> pending_;
 };
 
 }  // namespace
 
-Result<Concrete> parse_concrete(parsing::Context& context, const Grammar& grammar, const Rule& start,
-                                ast::Tree& arena) {
-    return Driver{context, grammar, arena}.run(start);
+Result<Concrete> parse_concrete(parsing::Context& context, const Grammar& grammar, const Rule& start, ast::Tree& arena,
+                                bool is_whole) {
+    return Driver{context, grammar, arena, is_whole}.run(start);
+}
+
+Result<Owned> to_tuples(parsing::Context& context, const Concrete& node) {
+    Thread& thread = context.thread;
+    if (thread.check_stack().failed())
+        return context.raise_too_complex();
+    if (const Token& token = *node.first; !node.rule)
+        return Tuple::of(thread, {intern(thread, name_of(token.kind)), Str::from(thread, context.text_of(token)),
+                                  Value::small_int(token.span.end_line), Value::small_int(token.span.column)});
+    Ref<Tuple> parts = TRY(Tuple::with_length(thread, std::ssize(node.children) + 1));
+    Owned* next = parts->items();
+    *next++ = intern(thread, std::string_view{node.rule->name}.substr(node.rule->is_spliced()));
+    for (const Concrete& child : node.children)
+        *next++ = TRY(to_tuples(context, child));
+    return parts;
 }
 
 std::string show(const parsing::Context& context, const Concrete& root) {

@@ -14,8 +14,11 @@ struct Concrete {
     std::span<const Concrete> children;
 };
 
-// The tree lies in `arena`. Raises a SyntaxError if the text does not match.
-Result<Concrete> parse_concrete(parsing::Context& context, const Grammar& grammar, const Rule& start, ast::Tree& arena);
+// The tree lies in `arena`. A whole one has a node for every rule, spliced and collapsed ones too.
+// Raises a SyntaxError if the text does not match.
+Result<Concrete> parse_concrete(parsing::Context& context, const Grammar& grammar, const Rule& start, ast::Tree& arena,
+                                bool is_whole);
+Result<Owned> to_tuples(parsing::Context& context, const Concrete& node);  // As ParseTrees::parse gives them.
 std::string show(const parsing::Context& context, const Concrete& root);
 
 }  // namespace pycore::pgen

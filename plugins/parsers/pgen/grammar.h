@@ -11,6 +11,7 @@
 namespace pycore::pgen {
 
 class Reader;
+struct Language;
 
 // The kinds of token come first, then the grammar's keywords and its own operators.
 using Terminal = uint16_t;
@@ -87,6 +88,7 @@ struct Grammar {
 
     const Rule* find(std::string_view name) const;
 
+    const Language* language = nullptr;
     std::vector<Rule> rules;
     std::vector<State> states{1};
     std::vector<std::string> terminal_names;

@@ -25,6 +25,7 @@ public:
     Raised raise(Span where, std::string_view message) override;
 
     const Token* accept(TokenKind kind) { return at(kind) ? take().first : nullptr; }
+    const Token* accept_any_token() { return at_end() || at_rule() ? nullptr : take().first; }
     Result<const Token*> expect(TokenKind kind);
     bool at(TokenKind kind) const { return !rest_.empty() && !rest_[0].rule && rest_[0].first->kind == kind; }
     bool at_rule(std::string_view rule) const { return at_rule() && rest_[0].rule->name == rule; }

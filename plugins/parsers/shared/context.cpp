@@ -10,8 +10,10 @@ ptrdiff_t count_of(TokenKind kind, const std::vector<Token>& tokens) {
     return std::ranges::count(tokens, kind, &Token::kind);
 }
 
-// One interactive statement ends at the end of the text as it would at an empty line.
-void end_interactive_input(std::vector<Token>& tokens, bool implies_dedent) {
+}  // namespace
+
+void Context::end_as_at_empty_line() {
+    std::vector<Token>& tokens = list.tokens;
     if (tokens.size() == 1 || tokens.back().kind != TokenKind::End)
         return;
     Token end = tokens.back();
@@ -22,14 +24,13 @@ void end_interactive_input(std::vector<Token>& tokens, bool implies_dedent) {
         tokens.insert(tokens.end(), count, end);
     };
     add(TokenKind::Newline, 1);
-    if (open_blocks > 0 && implies_dedent) {
+    if (open_blocks > 0 && !options.has(ParseOptions::dont_imply_dedent)) {
         add(TokenKind::Dedent, open_blocks);
         add(TokenKind::Newline, 1);
     }
     add(TokenKind::End, 1);
+    furthest = tokens.data();
 }
-
-}  // namespace
 
 Result<void> Context::tokenize(const Tokenizer& tokenizer, std::span<const std::string_view> extra_operators) {
     list = TRY(tokenizer.tokenize(
@@ -38,7 +39,7 @@ Result<void> Context::tokenize(const Tokenizer& tokenizer, std::span<const std::
     if (list.tokens.empty() || list.tokens.back().kind != (list.error ? TokenKind::Error : TokenKind::End))
         return thread.raise(Exc::SystemError, "tokenizer '{}' did not end its list of tokens", tokenizer.name);
     if (options.mode == ParseMode::Interactive)
-        end_interactive_input(list.tokens, !options.has(ParseOptions::dont_imply_dedent));
+        end_as_at_empty_line();
     furthest = list.tokens.data();
     return {};
 }

@@ -59,6 +59,7 @@ public:
         : thread{owner}, source{text}, options{chosen}, tree{result} {}
 
     Result<void> tokenize(const Tokenizer& tokenizer, std::span<const std::string_view> extra_operators = {});
+    void end_as_at_empty_line();  // Ends the last line and, unless the flags forbid it, the blocks that are open.
     std::string_view text_of(const Token& token) const { return token.text_in(source.text); }
     // The span from one token to another, leaving out any Newline, Indent or Dedent at the end.
     static Span span_of(const Token& first, const Token& last) {
@@ -107,6 +108,9 @@ public:
     ast::Tree& tree;
     TokenList list;
     const Token* furthest = nullptr;  // The last token that the parser has looked at. It keeps this up to date.
+
+    uint32_t features = 0;             // Of `from __future__`, in a dialect where they change how text is read.
+    std::string_view unreserved_word;  // A keyword that is a name in this text.
 
 private:
     struct KnownName {

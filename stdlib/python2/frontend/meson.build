@@ -1,0 +1,1 @@
+python2_sources += files('exceptions.cpp', 'execution.cpp', 'install.cpp', 'source.cpp')
