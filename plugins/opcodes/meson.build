@@ -1,3 +1,5 @@
 subdir('handlers')
 subdir('register')
+subdir('shared')
 subdir('stack')
+subdir('classic')

@@ -1,10 +1,5 @@
 #include "wordcode.h"
 
-#include <algorithm>
-#include <array>
-
-#include "pycore/core_intrinsics.h"
-
 namespace pycore::stack_set {
 namespace {
 
@@ -12,24 +7,7 @@ using ir::Op;
 using enum Argument;
 constexpr Argument no_argument = Argument::None;
 
-template <class Which>
-constexpr Word variant(uint8_t number, const char* name, Op op, const char* handler, Which which) {
-    return {number, name, no_argument, op, handler, static_cast<uint32_t>(which)};
-}
-constexpr Word unary(uint8_t number, const char* name, UnaryOp op) {
-    return variant(number, name, Op::Unary, "UNARY", op);
-}
-constexpr Word binary(uint8_t number, const char* name, BinaryOp op) {
-    return variant(number, name, Op::Binary, "BINARY", op);
-}
-constexpr Word in_place(uint8_t number, const char* name, BinaryOp op) {
-    return variant(number, name, Op::InPlace, "BINARY", op);
-}
-constexpr Word intrinsic(uint8_t number, const char* name, CoreIntrinsic which) {
-    return variant(number, name, Op::Intrinsic, "INTRINSIC", which);
-}
-
-// Numbers 30 to 48, and from 162 on, are ours.
+// Numbers 30 to 48, and from 162 on, are ours. 21 and 58 are 2.7's, for that dialect.
 constexpr Word words[] = {
     {PopTop, "POP_TOP", no_argument, Op::Pop, "POP"},
     variant(RotTwo, "ROT_TWO", Op::Swap, "SWAP", 2),
@@ -45,6 +23,7 @@ constexpr Word words[] = {
     in_place(17, "INPLACE_MATRIX_MULTIPLY", BinaryOp::MatrixMultiply),
     binary(19, "BINARY_POWER", BinaryOp::Power),
     binary(20, "BINARY_MULTIPLY", BinaryOp::Multiply),
+    binary(21, "BINARY_DIVIDE", BinaryOp::ClassicDivide),
     binary(22, "BINARY_MODULO", BinaryOp::Modulo),
     binary(23, "BINARY_ADD", BinaryOp::Add),
     binary(24, "BINARY_SUBTRACT", BinaryOp::Subtract),
@@ -57,10 +36,11 @@ constexpr Word words[] = {
     {31, "PUSH_EXCEPT", no_argument, Op::PushHandled, "PUSH_HANDLED"},
     {32, "MATCH_EXCEPTION", no_argument, Op::MatchException},
     {48, "RERAISE", no_argument, Op::Reraise},
-    intrinsic(50, "GET_AITER", CoreIntrinsic::AsyncIterator),
+    intrinsic(50, "GET_AITER", "AsyncIterator"),
     in_place(55, "INPLACE_ADD", BinaryOp::Add),
     in_place(56, "INPLACE_SUBTRACT", BinaryOp::Subtract),
     in_place(57, "INPLACE_MULTIPLY", BinaryOp::Multiply),
+    in_place(58, "INPLACE_DIVIDE", BinaryOp::ClassicDivide),
     in_place(59, "INPLACE_MODULO", BinaryOp::Modulo),
     {60, "STORE_SUBSCR", no_argument, Op::SetItem, "SET_ITEM"},
     {61, "DELETE_SUBSCR", no_argument, Op::DeleteItem, "DELETE_ITEM"},
@@ -71,19 +51,19 @@ constexpr Word words[] = {
     binary(66, "BINARY_OR", BinaryOp::Or),
     in_place(67, "INPLACE_POWER", BinaryOp::Power),
     {68, "GET_ITER", no_argument, Op::GetIter},
-    intrinsic(69, "GET_YIELD_FROM_ITER", CoreIntrinsic::DelegateIterator),
-    variant(PrintExpr, "PRINT_EXPR", Op::Count, "INTRINSIC", CoreIntrinsic::PrintExpression),
-    intrinsic(71, "LOAD_BUILD_CLASS", CoreIntrinsic::BuildClass),
+    intrinsic(69, "GET_YIELD_FROM_ITER", "DelegateIterator"),
+    statement(70, "PRINT_EXPR", "PrintExpression"),
+    intrinsic(71, "LOAD_BUILD_CLASS", "BuildClass"),
     {72, "YIELD_FROM", no_argument, Op::YieldFrom},
-    intrinsic(73, "GET_AWAITABLE", CoreIntrinsic::Awaitable),
+    intrinsic(73, "GET_AWAITABLE", "Awaitable"),
     in_place(75, "INPLACE_LSHIFT", BinaryOp::ShiftLeft),
     in_place(76, "INPLACE_RSHIFT", BinaryOp::ShiftRight),
     in_place(77, "INPLACE_AND", BinaryOp::And),
     in_place(78, "INPLACE_XOR", BinaryOp::Xor),
     in_place(79, "INPLACE_OR", BinaryOp::Or),
     {83, "RETURN_VALUE", no_argument, Op::Return, "RETURN"},
-    variant(ImportStar, "IMPORT_STAR", Op::Count, "INTRINSIC", CoreIntrinsic::ImportStar),
-    variant(SetupAnnotations, "SETUP_ANNOTATIONS", Op::Count, "INTRINSIC", CoreIntrinsic::SetUpAnnotations),
+    statement(84, "IMPORT_STAR", "ImportStar"),
+    statement(85, "SETUP_ANNOTATIONS", "SetUpAnnotations"),
     {86, "YIELD_VALUE", no_argument, Op::Yield, "YIELD"},
     {89, "POP_EXCEPT", no_argument, Op::PopHandled, "POP_HANDLED"},
     {90, "STORE_NAME", Argument::Name, Op::StoreName},
@@ -110,7 +90,7 @@ constexpr Word words[] = {
     {112, "JUMP_IF_TRUE_OR_POP", Absolute, Op::JumpIfTrueOrPop, "JUMP_IF_TRUE"},
     {JumpAbsolute, "JUMP_ABSOLUTE", Absolute, Op::Jump, "JUMP"},
     {PopJumpIfFalse, "POP_JUMP_IF_FALSE", Absolute, Op::JumpIfFalse, "JUMP_IF_FALSE"},
-    {PopJumpIfTrue, "POP_JUMP_IF_TRUE", Absolute, Op::JumpIfTrue, "JUMP_IF_TRUE"},
+    {115, "POP_JUMP_IF_TRUE", Absolute, Op::JumpIfTrue, "JUMP_IF_TRUE"},
     {116, "LOAD_GLOBAL", Argument::Name, Op::LoadGlobal},
     {124, "LOAD_FAST", Local, Op::LoadLocal, "LOAD_LOCAL"},
     {125, "STORE_FAST", Local, Op::StoreLocal, "MOVE"},
@@ -148,48 +128,37 @@ constexpr Word words[] = {
     {174, "LOAD_FROM_DICT_OR_DEREF", Argument::Cell, Op::LoadFromDictOrCell, "LOAD_FROM_DICT_OR_CELL"},
 };
 
-constexpr auto words_by_number = [] {
-    std::array<const Word*, 256> table{};
-    for (const Word& word : words)
-        table[word.number] = &word;
-    return table;
-}();
+constexpr WordsByNumber words_by_number = index_words(words);
+
+constexpr const char* conversion_names[] = {"", "str", "repr", "ascii"};
+constexpr const char* function_parts[] = {"defaults", "kwdefaults", "annotations", "closure"};
+
+std::string special_text(const Code& code, unsigned number, size_t argument) {
+    std::string text;
+    auto add = [&](const char* part) { text += (text.empty() ? "" : ", ") + std::string{part}; };
+    if ((number == LoadSuperAttr || number == LoadSuperMethod) && argument / 2 < code.names->values().size())
+        return code.names->values()[argument / 2].as<Str>().utf8();
+    if (number == FormatValue) {
+        add(conversion_names[argument % has_format_spec]);
+        if (argument & has_format_spec)
+            add("with format");
+    }
+    for (size_t bit = 0; number == MakeFunction && bit < std::size(function_parts); ++bit) {
+        if (argument >> bit & 1)
+            add(function_parts[bit]);
+    }
+    return text;
+}
 
 }  // namespace
 
-const Word* word_numbered(unsigned number) {
-    return number < words_by_number.size() ? words_by_number[number] : nullptr;
-}
-
-const Word* word_for(const ir::Instruction& instruction) {
-    const Word* found = std::ranges::find_if(words, [&](const Word& word) {
-        return word.op == instruction.op && (word.argument != no_argument || word.variant == instruction.a);
-    });
-    return found == std::end(words) ? nullptr : found;
-}
-
-std::vector<uint32_t> cell_slots(std::span<const ir::Local> locals) {
-    std::vector<uint32_t> slots;
-    auto add_all = [&](LocalKind kind) {
-        for (uint32_t slot = 0; slot < locals.size(); ++slot) {
-            if (locals[slot].kind & kind)
-                slots.push_back(slot);
-        }
-    };
-    add_all(CellLocal);
-    std::ranges::sort(slots, [&](uint32_t left, uint32_t right) {
-        int order = locals[left].name->compare(*locals[right].name);
-        return order != 0 ? order < 0 : left < right;
-    });
-    add_all(FreeLocal);
-    return slots;
-}
-
-std::vector<uint32_t> cell_slots(const Code& code) {
-    std::vector<ir::Local> locals;
-    for (Value name : *code.local_names)
-        locals.push_back({name.as<Str>(), code.local_kind(locals.size())});
-    return cell_slots(locals);
-}
+constexpr Encoding encoding{.set_name = set_name,
+                            .words = words,
+                            .by_number = words_by_number,
+                            .first_with_argument = 0,
+                            .argument_size = 1,
+                            .extended_arg = ExtendedArg,
+                            .resume = Resume,
+                            .special_text = special_text};
 
 }  // namespace pycore::stack_set
