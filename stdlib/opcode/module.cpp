@@ -74,7 +74,17 @@ Result<Ref<List>> handlers(Thread& thread, Code& code) {
     return ranges;
 }
 
+Result<Ref<List>> lines(Thread& thread, Code& code) {
+    Ref<List> starts = make<List>(thread);
+    for (const PositionRun& run : code.position_runs()) {
+        if (run.end > run.start && run.span.line > 0)
+            TRY(starts->append(thread, pack(thread, run.start, run.span.line)));
+    }
+    return starts;
+}
+
 constexpr MethodDef functions[] = {
+    method<"lines(code, /)", lines>("Gives the offset and line of each run of instructions that has a line."),
     method<"opcodes()", list_opcodes>("Gives each stored opcode's number, name and kinds of argument."),
     method<"declarations()", declarations>(
         "Gives each running opcode's name, whether it has a result, its operands, its meaning and its forms."),

@@ -221,6 +221,9 @@ def dis(x: object = None, *, file: TextIO | None = None, depth: int | None = Non
             dis(constant, file=file, depth=depth and depth - 1, **options)
 
 
+_dis_nested = dis  # What `pycore dis` calls, in every dialect.
+
+
 def pretty_flags(flags: int) -> str:
     """Give the names of the bits of co_flags."""
     bits = [1 << position for position in range(32) if flags >> position & 1]

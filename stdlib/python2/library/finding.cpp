@@ -10,10 +10,10 @@ namespace pycore::python2 {
 namespace {
 
 // CPython has these built in. Its other C modules lie late on sys.path, where a program's own modules hide them.
-constexpr std::string_view built_in = " __builtin__ _ast _codecs _sre _symtable _warnings _weakref errno exceptions gc "
+constexpr std::string_view built_in = " __builtin__ _codecs _sre _symtable _warnings _weakref errno exceptions gc "
                                       "imp marshal posix pwd signal site sys thread zipimport ";
 constexpr std::string_view cpython_modules =
-    " _ast _bsddb _codecs_cn _codecs_hk _codecs_iso2022 _codecs_jp _codecs_kr _codecs_tw _ctypes _curses _curses_panel "
+    " _bsddb _codecs_cn _codecs_hk _codecs_iso2022 _codecs_jp _codecs_kr _codecs_tw _ctypes _curses _curses_panel "
     "_elementtree _hotshot _json _md5 _multibytecodec _multiprocessing _sha _sha256 _sha512 _sqlite3 _ssl "
     "_symtable _tkinter audioop bz2 crypt dbm gdbm linuxaudiodev mmap nis ossaudiodev spwd strop syslog ";
 
