@@ -1,16 +1,16 @@
 // The _collections module, and its two helpers for namedtuple and Counter.
 #include "collections.h"
+#include "pycore/records.h"
 
 namespace pycore::collections {
 namespace {
 
-struct TupleGetter : Object {
+struct TupleGetter : ItemGetterLayout {
     static const TypeSpec spec;
 
-    TupleGetter(Index index, Owned text) : position{index}, doc{std::move(text)} {}
+    TupleGetter(Index index, Owned text) : ItemGetterLayout{index}, doc{std::move(text)} {}
     void trace(Tracer& tracer) { tracer(doc); }
 
-    Index position;
     Owned doc;
 };
 

@@ -22,6 +22,9 @@ enum class OnReturn : uint8_t {
     Continue,       // It goes to the Continuation that lies below the frame.
     EndIteration,   // A generator that a `for` resumed has finished.
     EndDelegation,  // A generator that `yield from` or `await` resumed has finished.
+    EndSend,        // A generator that next() or send() resumed has finished, so StopIteration is raised.
+    NextItem,       // As Store, for the __next__ that a `for` called. StopIteration ends the loop.
+    Branch,         // As Continue, but it decides whether the caller jumps.
 };
 
 struct Frame {
@@ -40,9 +43,12 @@ struct Frame {
     Frame* caller;
     Function* function;  // Owned.
     Code* code;
-    std::byte* pc;         // The running instruction. It is brought up to date before anything can look.
-    std::byte* return_pc;  // Where the caller goes on.
-    FrameObject* object;   // Owned; usually null.
+    std::byte* pc;  // The running instruction. It is brought up to date before anything can look.
+    union {
+        std::byte* return_pc;  // Where the caller goes on.
+        struct Sink* sink;     // In its place, for a generator that C++ resumed. Usually null.
+    };
+    FrameObject* object;  // Owned; usually null.
     uint16_t return_register;
     OnReturn on_return;
     bool in_generator;

@@ -104,6 +104,8 @@ struct Resumption {
     uint16_t receiver;
 };
 
+// Its frame is still to be filled in.
+Result<Ref<Generator>> make_generator(Thread& thread, Function& function, Code& code, Resumption resumption);
 // Moves a running frame into a new generator, and returns that from it.
 Effect return_generator(Thread& thread, Frame& frame, Resumption resumption);
 

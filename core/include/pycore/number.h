@@ -78,6 +78,7 @@ int& int_max_str_digits(Thread& thread);
 
 // + - * / // % ** and divmod on floats, with Python's errors.
 Result<Owned> float_binary(Thread& thread, BinaryOp op, double left, double right);
+double square_as_pow(double base);                            // Exactly pow(base, 2), only sooner.
 bool float_from_text(std::string_view text, double& result);  // As float(text), for ASCII text.
 std::string float_repr(double number);
 

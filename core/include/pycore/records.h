@@ -31,4 +31,10 @@ Result<Owned> record(Thread& thread, Items&&... items) {
     return make_record(thread, *TRY(record_type<Spec>(thread)), borrow(fields, sizeof...(Items)));
 }
 
+// The descriptor of a namedtuple's field, which a tier reads in line.
+struct ItemGetterLayout : Object {
+    explicit ItemGetterLayout(Index index) : position{index} {}
+    Index position;
+};
+
 }  // namespace pycore

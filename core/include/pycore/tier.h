@@ -34,8 +34,9 @@ void remove_gate(Thread& thread, std::byte* pc);
 // What runs the instruction without stopping at its gate.
 Handler handler_past_gate(Thread& thread, const std::byte* pc);
 
-// Runs one instruction as the interpreter would, in whatever form it has. Never gives Flow::Miss.
-Flow step_instruction(Machine& machine, Value& end);
+// By the number in its header, what runs one instruction in the form that it has now.
+const Stepper* steppers(Thread& thread);
+Flow step_after_miss(Machine& machine, Value& end);  // Never misses.
 
 struct RunningForm {
     struct Instruction {

@@ -5,6 +5,7 @@
 #include "containers/fast_paths.h"
 #include "pycore/operations.h"
 #include "pycore/sequence.h"
+#include "pycore/sink.h"
 
 namespace pycore {
 namespace {
@@ -63,7 +64,10 @@ PYCORE_INLINE void dispose_items(List& list, Dispose dispose) {
 
 Result<void> extend_from_iterator(Thread& thread, List& list, Value iterable) {
     Owned iterator = TRY(get_iterator(thread, iterable));
-    if (Index expected = TRY(length_hint(thread, iterable, 0)); expected <= INT64_MAX - list.size)
+    constexpr Index usual_for_generator = 8;
+    bool is_generator = iterator.has_exact_kind(Kind::Generator) && iterator == iterable;
+    if (Index expected = is_generator ? usual_for_generator : TRY(length_hint(thread, iterable, 0));
+        expected <= INT64_MAX - list.size)
         TRY(list.reserve(thread, list.size + expected));
     if (auto* range = iterator.as_if<RangeIterator>(); range && range->remaining <= list.capacity - list.size) {
         Owned* place = list.storage + list.size;
@@ -75,10 +79,14 @@ Result<void> extend_from_iterator(Thread& thread, List& list, Value iterable) {
         list.size += count;
         return {};
     }
-    while (Owned item = TRY(next_item(thread, iterator))) {
-        TRY(list.append(thread, std::move(item)));
-        TRY(thread.poll());
-    }
+    auto append = [&](Value item) {
+        bool has_room = list.append(thread, item).ok();
+        if (!has_room)
+            thread.take_exception();
+        return has_room;
+    };
+    while (Owned refused = TRY(drain(thread, iterator, append)))
+        TRY(list.append(thread, std::move(refused)));
     list.trim(thread);
     return {};
 }

@@ -11,6 +11,7 @@
 #include "pycore/items.h"
 #include "pycore/plain_lookup.h"
 #include "pycore/set_walking.h"
+#include "pycore/sink.h"
 
 namespace pycore {
 namespace {
@@ -313,8 +314,14 @@ Result<void> Set::update(Thread& thread, Value iterable) {
         return {};
     }
     Owned iterator = TRY(get_iterator(thread, iterable));
-    while (Owned key = TRY(next_item(thread, iterator))) {
-        TRY(add(thread, key));
+    auto add_if_plain = [&](Value key) {
+        Result<Value> outcome = add_plainly(thread, *this, key);
+        if (outcome.failed())
+            thread.take_exception();
+        return outcome.value() == None;
+    };
+    while (Owned refused = TRY(drain(thread, iterator, add_if_plain))) {
+        TRY(add(thread, refused));
         TRY(thread.poll());
     }
     return {};

@@ -1,4 +1,5 @@
 // The operators on floats and complex numbers.
+#include <bit>
 #include <cmath>
 
 #include "pycore/arithmetic.h"
@@ -29,7 +30,7 @@ double floor_quotient(double dividend, double divisor) {
 }
 
 Result<Owned> float_power(Thread& thread, double base, double exponent) {
-    double result = std::pow(base, exponent);
+    double result = exponent == 2 ? square_as_pow(base) : std::pow(base, exponent);
     if (std::isfinite(result) || !std::isfinite(base) || !std::isfinite(exponent)) [[likely]]
         return make_float(thread, result);
     if (base == 0)
@@ -151,6 +152,21 @@ Result<Owned> complex_binary(Thread& thread, BinaryOp op, ComplexValue left, Com
     default:
         return NotImplemented;
     }
+}
+
+// pow() is off by a little over half a unit at most. So it must give the rounded product, unless that was a close call.
+double square_as_pow(double base) {
+    constexpr double splitter = 0x1p27 + 1;
+    constexpr double margin = 0.45;
+    double product = base * base;
+    double high = base * splitter - (base * splitter - base);
+    double low = base - high;
+    double error = high * high - product + 2 * high * low + low * low;
+    // The unit below, which is the smaller at a power of two.
+    double unit = product - std::bit_cast<double>(std::bit_cast<uint64_t>(product) - 1);
+    bool is_clear = product > 0x1p-900 && product < 0x1p900 && std::fabs(error) < margin * unit;
+    static volatile const double two = 2;  // Or the compiler would multiply.
+    return is_clear ? product : std::pow(base, two);
 }
 
 }  // namespace pycore

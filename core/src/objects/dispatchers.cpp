@@ -4,9 +4,11 @@
 #include "pycore/attributes.h"
 #include "pycore/call.h"
 #include "pycore/classes.h"
+#include "pycore/continuations.h"
 #include "pycore/exception_layouts.h"
 #include "pycore/number.h"
 #include "pycore/operations.h"
+#include "pycore/semantics.h"
 #include "pycore/str.h"
 
 namespace pycore {
@@ -66,10 +68,7 @@ Result<Owned> dispatch_compare(Thread& thread, Value self, Value other, CompareO
 }
 
 Result<bool> dispatch_truth(Thread& thread, Value self) {
-    Owned truth = TRY(dispatch_plain<"__bool__">(thread, self));
-    if (!truth.is_bool())
-        return thread.raise(Exc::TypeError, "__bool__ should return bool, returned {}", TypeName{truth});
-    return truth.as_bool();
+    return checked_truth(thread, TRY(dispatch_plain<"__bool__">(thread, self)));
 }
 
 Result<Owned> dispatch_call(Thread& thread, Value self, Args args) {
@@ -114,10 +113,7 @@ Result<Owned> dispatch_descriptor_get(Thread& thread, Value self, Value instance
 }
 
 Result<Index> dispatch_length(Thread& thread, Value self) {
-    Owned count = TRY(to_exact_int(thread, TRY(dispatch_plain<"__len__">(thread, self))));
-    if (int_sign(count) < 0)
-        return thread.raise(Exc::ValueError, "__len__() should return >= 0");
-    return to_index(thread, count);
+    return checked_length(thread, TRY(dispatch_plain<"__len__">(thread, self)));
 }
 
 Result<Owned> dispatch_get_item(Thread& thread, Value self, Value key) {
@@ -163,8 +159,11 @@ Result<Owned> dispatch_power_modulo(Thread& thread, Value base, Value exponent, 
 // The report names the method, not the object.
 Result<void> dispatch_finalize(Thread& thread, Value self) {
     Owned method = special_method(thread, self, thread.name<"__del__">());
-    if (method && call_found(thread, method, self).failed())
-        report_unraisable(thread, method);
+    if (!method || call_found(thread, method, self).ok())
+        return {};
+    if (method.is<Function>() && !semantics(thread).class_gives_plain_function)
+        method = make<BoundMethod>(thread, method, self);
+    report_unraisable(thread, method);
     return {};
 }
 
@@ -212,5 +211,18 @@ constexpr Slots dispatchers = [] {
 }  // namespace
 
 const Slots& dispatching_slots() { return dispatchers; }
+
+Result<bool> checked_truth(Thread& thread, Value result) {
+    if (!result.is_bool())
+        return thread.raise(Exc::TypeError, "__bool__ should return bool, returned {}", TypeName{result});
+    return result.as_bool();
+}
+
+Result<Index> checked_length(Thread& thread, Value result) {
+    Owned count = TRY(to_exact_int(thread, result));
+    if (int_sign(count) < 0)
+        return thread.raise(Exc::ValueError, "__len__() should return >= 0");
+    return to_index(thread, count);
+}
 
 }  // namespace pycore

@@ -1,6 +1,7 @@
 // Unary, binary and in-place operators: which operand is asked, in what order, and what is raised if none answers.
 #include "pycore/binary_steps.h"
 #include "pycore/classes.h"
+#include "pycore/continuations.h"
 #include "pycore/native.h"
 #include "pycore/number.h"
 #include "pycore/operations.h"
@@ -160,6 +161,10 @@ Result<Owned> binary_after_left(Thread& thread, BinaryOp op, Value left, Value r
         if (Owned result = TRY(ask(thread, right_type.slots.reflected[op], left, right)); result != NotImplemented)
             return result;
     }
+    return as_sequences(thread, op, left, right, in_place);
+}
+
+Result<Owned> binary_after_both(Thread& thread, BinaryOp op, Value left, Value right, bool in_place) {
     return as_sequences(thread, op, left, right, in_place);
 }
 

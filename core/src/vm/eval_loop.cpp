@@ -5,7 +5,9 @@
 
 #include <algorithm>
 
+#include "pycore/continuations.h"
 #include "pycore/exception.h"
+#include "pycore/exception_layouts.h"
 #include "vm/linked_code.h"
 #include "vm/tracing.h"
 
@@ -61,6 +63,17 @@ struct PoppedContinuation : Continuation {
     ~PoppedContinuation() { first = Owned{}; }
 };
 
+// The frame is at a `for` whose iterator has run out.
+void end_loop(Thread& thread, Frame& frame) {
+    Machine loop{thread, &frame, frame.pc};
+    const InstructionLayout& layout = OpcodeTable::of(thread).opcode_of(loop.header().opcode).layout;
+    auto offset = [&](OperandKind kind) {
+        return layout.offsets[std::ranges::find(layout.kinds, kind) - layout.kinds];
+    };
+    loop.register_at(offset(OperandKind::Slot)) = Owned{};
+    frame.pc = loop.pc + loop.operand<int32_t>(offset(OperandKind::Target));
+}
+
 // Finds a handler for the pending exception and readies its frame. Gives false if it leaves the loop's first frame.
 bool unwind(Thread& thread, bool is_new_to_frame) {
     assert(thread.exception);
@@ -95,7 +108,11 @@ bool unwind(Thread& thread, bool is_new_to_frame) {
         // Where that leaves it as it is, the loop's instruction runs again and finds its generator finished.
         if (on_return == OnReturn::EndIteration && thread.catch_exception(Exc::StopIteration))
             return true;
-        if (on_return == OnReturn::Continue)
+        if (on_return == OnReturn::NextItem && thread.catch_exception(Exc::StopIteration)) {
+            end_loop(thread, *thread.frame);
+            return true;
+        }
+        if (on_return == OnReturn::Continue || on_return == OnReturn::Branch)
             PoppedContinuation abandoned{thread, frame};
         if (on_return == OnReturn::LeaveLoop)
             return false;
@@ -180,6 +197,14 @@ Effect return_slowly(Thread& thread, Frame& frame, Owned result) {
         caller->registers()[Generator::of(*caller).delegate_register] = Owned{};
         caller->registers()[receiver] = std::move(result);
         break;
+    case OnReturn::EndSend:
+        return result.is_none() ? thread.raise(Exc::StopIteration) : raise_stop_iteration(thread, result);
+    case OnReturn::Branch: {
+        PoppedContinuation continuation{thread, frame};
+        if (TRY(continuation.resume(thread, continuation, std::move(result))) == True)
+            return_pc = reinterpret_cast<std::byte*>(continuation.detail & ~BranchBits);
+        break;
+    }
     case OnReturn::Continue:
         if (Continuation::of(frame).resume == resume_construction && result.is_none()) {
             thread.stack_top -= sizeof(Continuation);
@@ -190,6 +215,7 @@ Effect return_slowly(Thread& thread, Frame& frame, Owned result) {
         }
         [[fallthrough]];
     case OnReturn::Store:
+    case OnReturn::NextItem:
         caller->registers()[receiver] = std::move(result);
         break;
     case OnReturn::Discard:

@@ -65,12 +65,10 @@ Handler handler_past_gate(Thread& thread, const std::byte* pc) {
         thread.handlers[OpcodeTable::is_gate(number) ? number - OpcodeTable::first_gate : number]);
 }
 
-Flow step_instruction(Machine& machine, Value& end) {
-    const OpcodeTable& table = OpcodeTable::of(machine.thread);
-    Stepper step = table.steps[machine.header().opcode];
-    Flow flow = step ? step(machine, end) : Flow::Miss;
-    if (flow == Flow::Miss) [[unlikely]]
-        flow = table.steps[count_miss(machine.thread, *machine.frame, machine.pc)](machine, end);
+const Stepper* steppers(Thread& thread) { return OpcodeTable::of(thread).steps; }
+
+Flow step_after_miss(Machine& machine, Value& end) {
+    Flow flow = steppers(machine.thread)[count_miss(machine.thread, *machine.frame, machine.pc)](machine, end);
     if (flow != Flow::Miss) [[likely]]
         return flow;
     end = Value::from_bits(uint64_t(execution::handle_malformed(machine.thread, machine.frame, machine.pc)));

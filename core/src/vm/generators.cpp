@@ -5,6 +5,7 @@
 #include "pycore/exception.h"
 #include "pycore/language_rules.h"
 #include "pycore/operations.h"
+#include "pycore/sink.h"
 #include "pycore/threading.h"
 #include "vm/eval_loop.h"
 #include "vm/linked_code.h"
@@ -54,6 +55,7 @@ Result<Resumed> raise_inside(Thread& thread, Generator& generator, Ref<Exception
     std::byte* suspended_at = generator.frame().pc;
     Frame& frame = resume(thread, generator, None, OnReturn::LeaveLoop);
     frame.pc = suspended_at;
+    frame.sink = nullptr;
     frame.caller = thread.frame;
     // Only what the generator itself is handling becomes the context.
     if (generator.handled.exception.is_object())
@@ -139,21 +141,25 @@ Value Generator::delegate() {
     return state == GeneratorState::Delegating ? frame().registers()[delegate_register].get() : Value{};
 }
 
-Effect return_generator(Thread& thread, Frame& frame, Resumption resumption) {
-    Code& code = *frame.code;
-    Kind kind = kind_of_generator(code);
-    Owned origin;
-    if (kind == Kind::Coroutine && thread.details->coroutine_origin_depth > 0)
-        origin = TRY(coroutine_origin(thread, frame.caller));
-    Shape& shape = *thread.builtins.shapes[static_cast<size_t>(kind)];
+Result<Ref<Generator>> make_generator(Thread& thread, Function& function, Code& code, Resumption resumption) {
+    Shape& shape = *thread.builtins.shapes[static_cast<size_t>(kind_of_generator(code))];
     Ref<Generator> generator =
         construct_in<Generator>(*TRY(allocate_variable(thread, shape, sizeof(Generator) + code.frame_size)));
     generator->frame_size = code.frame_size;
     generator->resume_pc = resumption.pc;
     generator->resume_register = resumption.receiver;
     generator->code = code;
-    generator->name = frame.function->name;
-    generator->qualified_name = frame.function->qualified_name;
+    generator->name = function.name;
+    generator->qualified_name = function.qualified_name;
+    return generator;
+}
+
+Effect return_generator(Thread& thread, Frame& frame, Resumption resumption) {
+    Code& code = *frame.code;
+    Owned origin;
+    if (code.has(IsCoroutine) && thread.details->coroutine_origin_depth > 0)
+        origin = TRY(coroutine_origin(thread, frame.caller));
+    Ref<Generator> generator = TRY(make_generator(thread, *frame.function, code, resumption));
     generator->origin_or_finalizer = std::move(origin);
 
     Frame& moved = generator->frame();
@@ -193,7 +199,20 @@ Result<Resumed> generator_send(Thread& thread, Generator& generator, Value sent)
     TRY(check_resumable(thread, generator));
     if (generator.state == GeneratorState::Finished)
         return Resumed{None, true};
+    generator.frame().sink = nullptr;
     return outcome_of(generator, evaluate(thread, resume(thread, generator, sent, OnReturn::LeaveLoop)));
+}
+
+Result<Owned> generator_next_refused(Thread& thread, Value self, Sink& sink) {
+    auto& generator = self.as<Generator>();
+    TRY(check_resumable(thread, generator));
+    if (generator.state == GeneratorState::Finished)
+        return Owned{};
+    generator.frame().sink = &sink;
+    Result<Owned> item = evaluate(thread, resume(thread, generator, None, OnReturn::LeaveLoop));
+    if (item.failed() ? thread.catch_exception(Exc::StopIteration) : generator.state == GeneratorState::Finished)
+        return Owned{};
+    return item;
 }
 
 Result<Owned> generator_next(Thread& thread, Value self) {

@@ -59,7 +59,7 @@ Result<void> add_opcode(Thread& thread, const Opcode& opcode) {
         table.entries[place].declaration = place == waiting ? nullptr : &opcode;
         table.entries[place].opcode = number;
         table.handlers[place] = place == number ? opcode.handler : place == waiting ? handle_miss : handle_gate;
-        table.steps[place] = place == waiting ? nullptr : opcode.step;
+        table.steps[place] = place == waiting ? [](Machine&, Value&) { return Flow::Miss; } : opcode.step;
     }
     return {};
 }

@@ -54,7 +54,7 @@ struct OpcodeTable {
     std::vector<Entry> entries{first_form};
     std::unordered_map<std::string_view, uint16_t> numbers;  // Of opcodes and forms.
     Handler handlers[Thread::max_opcodes]{};
-    Stepper steps[Thread::max_opcodes]{};  // Null while an instruction is waiting.
+    Stepper steps[Thread::max_opcodes]{};
 };
 
 PYCORE_HANDLER ChainEnd handle_gate(Thread& thread, Frame* frame, std::byte* pc);

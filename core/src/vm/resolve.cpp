@@ -2,8 +2,10 @@
 #include "pycore/attributes.h"
 #include "pycore/binary_steps.h"
 #include "pycore/classes.h"
+#include "pycore/continuations.h"
 #include "pycore/dict.h"
 #include "pycore/frame_stack.h"
+#include "pycore/number.h"
 #include "pycore/operations.h"
 #include "pycore/semantics.h"
 
@@ -55,13 +57,6 @@ Property* property_of(Thread& thread, const Type& type, const Str& name) {
     return attribute.is_exact<Property>() ? &attribute.as<Property>() : nullptr;
 }
 
-Result<Owned> resume_in_place(Thread& thread, Continuation& continuation, Owned result) {
-    if (!result.is_not_implemented())
-        return result;
-    return in_place_after_left(thread, static_cast<BinaryOp>(continuation.detail), continuation.first,
-                               continuation.second);
-}
-
 bool is_python_free(Value value) { return !value.is_object() || !value.object().shape->owns_type; }
 
 }  // namespace
@@ -77,6 +72,34 @@ Result<Owned> resume_binary(Thread& thread, Continuation& continuation, Owned re
         return result;
     return binary_after_left(thread, static_cast<BinaryOp>(continuation.detail & 0xff), continuation.first,
                              continuation.second, continuation.detail > 0xff);
+}
+
+Result<Owned> resume_in_place(Thread& thread, Continuation& continuation, Owned result) {
+    if (!result.is_not_implemented())
+        return result;
+    return in_place_after_left(thread, static_cast<BinaryOp>(continuation.detail & 0xff), continuation.first,
+                               continuation.second);
+}
+
+Result<Owned> resume_reflected(Thread& thread, Continuation& continuation, Owned result) {
+    if (!result.is_not_implemented())
+        return result;
+    return binary_after_both(thread, static_cast<BinaryOp>(continuation.detail & 0xff), continuation.second,
+                             continuation.first, continuation.detail > 0xff);
+}
+
+Result<Owned> resume_length(Thread& thread, Continuation&, Owned result) {
+    return make_int(thread, TRY(checked_length(thread, result)));
+}
+
+Result<Owned> resume_membership(Thread& thread, Continuation& continuation, Owned result) {
+    return Value::boolean(TRY(is_true(thread, result)) != (continuation.detail != 0));
+}
+
+Result<Owned> resume_truth(Thread& thread, Continuation& continuation, Owned result) {
+    bool truth =
+        continuation.detail & IsLength ? TRY(checked_length(thread, result)) != 0 : TRY(checked_truth(thread, result));
+    return Value::boolean(truth == ((continuation.detail & JumpsIfTrue) != 0));
 }
 
 Result<Owned> resume_compare(Thread& thread, Continuation& continuation, Owned result) {

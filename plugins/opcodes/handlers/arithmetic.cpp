@@ -2,6 +2,7 @@
 #include "arithmetic.h"
 
 #include "pycore/next_store.h"
+#include "pycore/semantics.h"
 
 namespace pycore::handlers {
 namespace {
@@ -19,6 +20,86 @@ PYCORE_INLINE Step on_any_ints(Thread& thread, Left left, Right right, Operator 
 template <class Left, class Right>
 constexpr auto any_int_form =
     form<on_any_ints<Left, Right>, are_ints<Left, Right>>({"BINARY_ANY_INTS", constant_suffix<Left, Right>});
+
+PYCORE_INLINE bool is_wide_int(Value value) { return value.is<Int>() && value.object().shape->type->has(IsWide); }
+
+// In a dialect that has a wide type of int, that is the type of the result if it is of either operand.
+template <class Left, class Right>
+PYCORE_INLINE bool are_wide_ints(Left left, Right right, Operator which) {
+    if (which.op == MatrixMultiply || which.op == TrueDivide || which.op == Power)
+        return false;
+    return is_wide_int(left) ? is_exact_int(right) || is_wide_int(right) : is_exact_int(left) && is_wide_int(right);
+}
+
+// Gives false if the int is negative, or needs more than one limb.
+PYCORE_INLINE bool read_limb(Value number, uint64_t& limb) {
+    if (number.is_small_int()) {
+        limb = number.as_small_int();
+        return number.as_small_int() >= 0;
+    }
+    const Int& boxed = number.as<Int>();
+    limb = boxed.signed_size == 1 ? boxed.limbs()[0] : 0;
+    return static_cast<uint32_t>(boxed.signed_size) <= 1;
+}
+
+PYCORE_INLINE bool combine_limbs(BinaryOp op, uint64_t left, uint64_t right, unsigned __int128& result) {
+    unsigned __int128 wide = left;
+    switch (op) {
+    case Add:
+        return result = wide + right, true;
+    case Subtract:
+        return result = left - right, left >= right;
+    case Multiply:
+        return result = wide * right, true;
+    case FloorDivide:
+    case ClassicDivide:
+        return right != 0 && (result = left / right, true);
+    case Modulo:
+        return right != 0 && (result = left % right, true);
+    case ShiftLeft:
+        return result = wide << (right & 63), right < 64;
+    case ShiftRight:
+        return result = left >> (right & 63), right < 64;
+    case And:
+        return result = left & right, true;
+    case Or:
+        return result = left | right, true;
+    case Xor:
+        return result = left ^ right, true;
+    default:
+        return false;
+    }
+}
+
+[[gnu::noinline]] Result<Owned> combine_wide_ints(Thread& thread, BinaryOp op, Value left, Value right) {
+    // The dialect has its own message for division by zero.
+    if (int_sign(right) == 0)
+        return binary(thread, op, left, right);
+    return as_wide_int(thread, TRY(int_binary(thread, op, left, right)));
+}
+
+template <class Left, class Right>
+PYCORE_INLINE Step on_wide_ints(Thread& thread, Left left, Right right, Operator which) {
+    if (!are_wide_ints(left, right, which)) [[unlikely]]
+        return Step::miss();
+    uint64_t first = 0, second = 0;
+    unsigned __int128 result = 0;
+    constexpr size_t size_class = Heap::size_class(sizeof(Int) + 2 * sizeof(uint64_t), false);
+    bool is_short =
+        read_limb(left, first) && read_limb(right, second) && combine_limbs(which.op, first, second, result);
+    auto* number = is_short ? static_cast<Int*>(thread.heap.try_allocate(size_class)) : nullptr;
+    if (!number) [[unlikely]]
+        return combine_wide_ints(thread, which.op, left, right);
+    static_cast<ObjectHeader&>(*number) = (is_wide_int(left) ? left.object() : right.object()).shape->new_header;
+    number->capacity = 2;
+    number->limbs()[0] = static_cast<uint64_t>(result);
+    number->limbs()[1] = static_cast<uint64_t>(result >> 64);
+    number->signed_size = result >> 64 ? 2 : result != 0;
+    return Owned::adopt(*number);
+}
+template <class Left, class Right>
+constexpr auto wide_int_form =
+    form<on_wide_ints<Left, Right>, are_wide_ints<Left, Right>>({"BINARY_WIDE_INTS", constant_suffix<Left, Right>});
 
 template <class Right>
 bool are_strs(Value left, Right right) {
@@ -94,17 +175,17 @@ constexpr Opcode arithmetic_opcodes[] = {
 constexpr Opcode register_forms[] = {
     INT_FORMS(SmallInt, SmallInt),         FLOAT_FORMS(SmallFloat, SmallFloat), FLOAT_FORMS(Number, Number),
     float_form<Power, SmallFloat, Number>, form<add_bool>("ADD_INT_BOOL"),      any_int_form<Value, Value>,
+    wide_int_form<Value, Value>,
 };
 constexpr Opcode right_constant_forms[] = {
     INT_FORMS(SmallInt, Const<SmallInt>), FLOAT_FORMS(SmallFloat, Const<SmallFloat>),
     FLOAT_FORMS(Number, Const<Number>),   float_form<Power, SmallFloat, Const<Number>>,
-    any_int_form<Value, Constant>,
+    any_int_form<Value, Constant>,        wide_int_form<Value, Constant>,
 };
 constexpr Opcode left_constant_forms[] = {
-    INT_FORMS(Const<SmallInt>, SmallInt),
-    FLOAT_FORMS(Const<SmallFloat>, SmallFloat),
-    FLOAT_FORMS(Const<Number>, Number),
-    any_int_form<Constant, Value>,
+    INT_FORMS(Const<SmallInt>, SmallInt), FLOAT_FORMS(Const<SmallFloat>, SmallFloat),
+    FLOAT_FORMS(Const<Number>, Number),   any_int_form<Constant, Value>,
+    wide_int_form<Constant, Value>,
 };
 constexpr Opcode concat_forms[] = {form<add_strs<Value>, are_strs<Value>>("ADD_STRS")};
 constexpr Opcode concat_constant_forms[] = {form<add_strs<Constant>, are_strs<Constant>>("ADD_STRS_RK")};

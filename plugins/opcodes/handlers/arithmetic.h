@@ -81,7 +81,7 @@ PYCORE_INLINE Step on_floats(Left left, Right right, Only<Op> only) {
     double second = right.number();
     if constexpr (Op == Power) {
         // A result that is not finite may be an error, or complex.
-        double power = __builtin_pow(first, second);
+        double power = second == 2 ? square_as_pow(first) : __builtin_pow(first, second);
         return __builtin_isfinite(power) ? float_result(power) : Step::miss();
     } else if constexpr (Op == TrueDivide || Op == ClassicDivide) {
         return second == 0 ? Step::miss() : float_result(first / second);

@@ -2,8 +2,10 @@
 #include "control.h"
 
 #include "gathered.h"
+#include "pycore/dispatch.h"
 #include "pycore/exception.h"
 #include "pycore/intrinsics.h"
+#include "pycore/sink.h"
 
 namespace pycore::handlers {
 namespace {
@@ -20,13 +22,22 @@ PYCORE_INLINE Effect swap(Slot first, Slot second) {
     return {};
 }
 
-PYCORE_INLINE Step make_generator(Thread& thread, Frame& frame, Resumption resumption) {
+PYCORE_INLINE Step become_generator(Thread& thread, Frame& frame, Resumption resumption) {
     return frame.in_generator ? Step::miss() : Step{return_generator(thread, frame, resumption)};
 }
 
 PYCORE_INLINE Step yield(Thread& thread, Frame& frame, Resumption resumption, Movable value) {
     if (!frame.in_generator) [[unlikely]]
         return Step::miss();
+    Frame* outermost = &frame;
+    while (outermost->on_return == OnReturn::EndDelegation)
+        outermost = outermost->caller;
+    // A tracer must see each yield.
+    if (Sink* sink = outermost->sink; outermost->on_return == OnReturn::LeaveLoop && sink && !is_diverted(thread) &&
+                                      sink->accept(thread, *sink, value)) {
+        value.take();
+        return Step::immediate(None);
+    }
     return Step{yield_from_frame(thread, frame, value.take(), GeneratorState::Suspended, resumption)};
 }
 
@@ -84,7 +95,7 @@ constexpr Opcode control_opcodes[] = {
     opcode<jump_if_none<false>>("JUMP_IF_NOT_NONE", "value, target", "Jumps unless a value is None."),
     op_return,
     op_return_const,
-    opcode<make_generator>("MAKE_GENERATOR", "", "Returns a generator or coroutine that goes on from here."),
+    opcode<become_generator>("MAKE_GENERATOR", "", "Returns a generator or coroutine that goes on from here."),
     opcode<yield>("YIELD", "value", "Suspends the frame. Gives what is sent to it.", Returns),
     opcode<yield_from>("YIELD_FROM", "iterator, sent", "Delegates to an iterator, and gives what that returns."),
     opcode<raise>("RAISE", "exception and cause", "Raises; with no operand, what is being handled.", EndsFlow),

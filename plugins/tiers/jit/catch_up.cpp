@@ -89,10 +89,8 @@ private:
     }
 
     Owned make_object(const Snapshot::Object& plan, std::span<const Snapshot::Entry> fields) {
-        if (plan.kind == VirtualKind::Wide || plan.kind == VirtualKind::SignedWide) {
-            auto make = plan.kind == VirtualKind::Wide ? runtime::make_wide : runtime::make_signed_wide;
-            return make(thread_, bits_of(fields[0]), bits_of(fields[1]));
-        }
+        if (!plan.shape)
+            return runtime::maker_of(plan.kind)(thread_, bits_of(fields[0]), bits_of(fields[1]));
         Object& made =
             runtime::allocate_object(thread_, *plan.shape, plan.kind == VirtualKind::Tuple ? fields.size() : 0);
         if (plan.shape->owns_type)

@@ -1,19 +1,53 @@
 #include "runtime.h"
 
+#include "jit.h"
 #include "pycore/class_checks.h"
 #include "pycore/exception.h"
 #include "pycore/items.h"
 #include "pycore/tuple_building.h"
 
 namespace pycore::jit::runtime {
+namespace {
 
-std::byte* step(Thread& thread, std::byte* pc, ChainEnd& end) {
-    Machine machine{thread, thread.frame, pc};
-    Value outcome;
-    if (step_instruction(machine, outcome) != Flow::End) [[likely]]
-        return machine.pc;
-    end = static_cast<ChainEnd>(outcome.bits());
-    return nullptr;
+Owned make_signed_wide(Thread& thread, uint64_t low, uint64_t high) {
+    return make_int(thread, static_cast<__int128>(static_cast<unsigned __int128>(high) << 64 | low));
+}
+
+Owned make_wide(Thread& thread, uint64_t low, uint64_t high) {
+    if (high >> 63 == 0)
+        return make_signed_wide(thread, low, high);
+    const uint64_t words[] = {low, high};
+    return int_from_bytes(thread, {reinterpret_cast<const char*>(words), sizeof words}, true, false).take();
+}
+
+Owned make_complex(Thread& thread, uint64_t real, uint64_t imaginary) {
+    return make<Complex>(thread, std::bit_cast<double>(real), std::bit_cast<double>(imaginary));
+}
+
+// As items_match(), which does not know of objects that are equal only to themselves.
+Verdict match(Value left, Value right) {
+    Verdict verdict = items_match(left, right);
+    if (verdict != Verdict::Unknown) [[likely]]
+        return verdict;
+    Thread& thread = Thread::current();
+    auto is_only_itself = [&](Value value) {
+        return type_of(thread, value).slots.compare == thread.type(Kind::Object).slots.compare;
+    };
+    auto is_scalar = [&](Value value) { return !value.is_object() || value.is_exact<Str>(); };
+    bool are_unlike = (is_only_itself(left) && (is_only_itself(right) || is_scalar(right))) ||
+                      (is_only_itself(right) && is_scalar(left));
+    return are_unlike ? Verdict::No : Verdict::Unknown;
+}
+
+}  // namespace
+
+void finish_step(Thread& thread, Step& step) {
+    if (step.flow == Flow::Miss)
+        step.flow = step_after_miss(step.machine, step.end);
+    if (step.flow == Flow::End) {
+        thread.state<Jit>().end = static_cast<ChainEnd>(step.end.bits());
+        step.machine.pc = nullptr;
+    }
 }
 
 Object& allocate_object(Thread& thread, Shape& shape, size_t tuple_items) {
@@ -27,15 +61,8 @@ Object& allocate_object(Thread& thread, Shape& shape, size_t tuple_items) {
 
 Owned float_from_bits(Thread& thread, uint64_t bits) { return make_float(thread, std::bit_cast<double>(bits)); }
 
-Owned make_signed_wide(Thread& thread, uint64_t low, uint64_t high) {
-    return make_int(thread, static_cast<__int128>(static_cast<unsigned __int128>(high) << 64 | low));
-}
-
-Owned make_wide(Thread& thread, uint64_t low, uint64_t high) {
-    if (high >> 63 == 0)
-        return make_signed_wide(thread, low, high);
-    const uint64_t words[] = {low, high};
-    return int_from_bytes(thread, {reinterpret_cast<const char*>(words), sizeof words}, true, false).take();
+Maker maker_of(VirtualKind kind) {
+    return kind == VirtualKind::Complex ? make_complex : kind == VirtualKind::Wide ? make_wide : make_signed_wide;
 }
 
 uint64_t wide_remainder(uint64_t low, uint64_t high, uint64_t divisor) {
@@ -83,11 +110,9 @@ Result<Owned> construct(Thread& thread, Type& type, const Value* arguments, size
     return made ? std::move(made) : call_type(thread, type, args);
 }
 
-Result<Owned> make_function(Thread& thread, Code& code, Dict& globals, Value closure) {
-    Ref<Function> function = TRY(Function::create(thread, code, globals));
-    if (closure)
-        function->closure = closure.as<Tuple>();
-    return function;
+Result<Owned> assign_item(Thread& thread, Value container, Value key, Value value) {
+    TRY(container.object().shape->type->slots.set_item(thread, container, key, value));
+    return None;
 }
 
 int64_t strs_are_equal(const Str& left, const Str& right) {
@@ -111,7 +136,7 @@ int64_t has_name(Value dict_or_empty, const Str& name) {
 
 Value sequence_contains(Value list_or_tuple, Value item) {
     for (Value candidate : items_of(list_or_tuple)) {
-        if (Verdict verdict = items_match(candidate, item); verdict != Verdict::No)
+        if (Verdict verdict = match(candidate, item); verdict != Verdict::No)
             return verdict == Verdict::Yes ? True : undecided;
     }
     return False;
@@ -120,7 +145,7 @@ Value sequence_contains(Value list_or_tuple, Value item) {
 Value compare_plain_tuples(const Tuple& left, const Tuple& right, CompareOp op) {
     for (Index position = 0; position < left.size && position < right.size; ++position) {
         Value first = left[position], second = right[position];
-        Verdict verdict = items_match(first, second);
+        Verdict verdict = match(first, second);
         if (verdict == Verdict::Yes)
             continue;
         if (verdict == Verdict::No && (op == CompareOp::Equal || op == CompareOp::NotEqual))
@@ -129,6 +154,8 @@ Value compare_plain_tuples(const Tuple& left, const Tuple& right, CompareOp op) 
             return Value::boolean(holds(op, first.as_small_int(), second.as_small_int()));
         if (first.is_small_float() && second.is_small_float())
             return Value::boolean(holds(op, first.as_small_float(), second.as_small_float()));
+        if (first.is_exact<Str>() && second.is_exact<Str>())
+            return Value::boolean(holds(op, first.as<Str>().compare(second.as<Str>()), 0));
         return undecided;
     }
     return Value::boolean(holds(op, left.size, right.size));

@@ -7,8 +7,14 @@
 
 namespace pycore::jit::runtime {
 
-// Runs any instruction, and so anything. Gives the next one, or null after setting `end`.
-std::byte* step(Thread& thread, std::byte* pc, ChainEnd& end);
+// One step of the interpreter, which may run anything.
+struct Step {
+    Machine machine;
+    Value end{};
+    Flow flow = Flow::Next;
+};
+// Deals with a step that missed or ended the chain. In the second case the machine's pc becomes null.
+void finish_step(Thread& thread, Step& step);
 
 // With its header set, its class not yet counted, and its members and fields still to be written.
 Object& allocate_object(Thread& thread, Shape& shape, size_t tuple_items);
@@ -17,8 +23,8 @@ constexpr int32_t first_field_offset(VirtualKind kind) {
 }
 
 Owned float_from_bits(Thread& thread, uint64_t bits);
-Owned make_wide(Thread& thread, uint64_t low, uint64_t high);
-Owned make_signed_wide(Thread& thread, uint64_t low, uint64_t high);
+using Maker = Owned (*)(Thread&, uint64_t low, uint64_t high);
+Maker maker_of(VirtualKind kind);  // Of those that are two words.
 uint64_t wide_remainder(uint64_t low, uint64_t high, uint64_t divisor);
 Result<Owned> arithmetic(Thread& thread, BinaryOp op, Value left, Value right);  // Of built-in values.
 
@@ -30,7 +36,7 @@ Result<Owned> format_plain(Thread& thread, Value value, Value spec);
 // Takes the caller's reference to `text`, unless it fails.
 Result<Owned> append_text(Thread& thread, Str& text, const Str& suffix);
 Result<Owned> construct(Thread& thread, Type& type, const Value* arguments, size_t count);
-Result<Owned> make_function(Thread& thread, Code& code, Dict& globals, Value closure);
+Result<Owned> assign_item(Thread& thread, Value container, Value key, Value value);
 
 int64_t strs_are_equal(const Str& left, const Str& right);
 int64_t compare_strs(const Str& left, const Str& right);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "pycore/continuations.h"
+
 namespace pycore::jit {
 
 Fact Fact::of(Value value) {
@@ -22,13 +24,18 @@ bool Fact::implies(Fact other) const {
 }
 
 decltype(Continuation::resume) Scope::resume_function() const {
-    return link == Link::Construct ? resume_construction : link == Link::Binary ? resume_binary : resume_compare;
+    constexpr decltype(Continuation::resume) functions[] = {resume_construction, resume_binary,  resume_in_place,
+                                                            resume_reflected,    resume_compare, resume_length,
+                                                            resume_membership,   resume_truth};
+    return functions[static_cast<size_t>(link) - static_cast<size_t>(Link::Construct)];
 }
 
 OnReturn Scope::on_return() const {
-    if (has_continuation())
-        return OnReturn::Continue;
-    return link == Link::Discard ? OnReturn::Discard : link == Link::Iterate ? OnReturn::EndIteration : OnReturn::Store;
+    using enum OnReturn;
+    constexpr OnReturn without_continuation[] = {Store, Store, Discard, NextItem, EndIteration, EndSend};
+    return link == Link::Truth  ? Branch
+           : has_continuation() ? Continue
+                                : without_continuation[static_cast<size_t>(link)];
 }
 
 int32_t Scope::offset_of(size_t index) const {
@@ -49,7 +56,7 @@ const char* name_of(Reason reason) {
 const Scope* Unit::scope_for(const Scope& wanted) {
     auto found = std::ranges::find_if(scopes, [&](const Scope& scope) {
         return scope.caller == wanted.caller && scope.call_pc == wanted.call_pc && scope.code == wanted.code &&
-               scope.link == wanted.link;
+               scope.link == wanted.link && scope.detail == wanted.detail;
     });
     return found != scopes.end() ? &*found : &scopes.emplace_back(wanted);
 }

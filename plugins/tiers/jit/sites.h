@@ -31,7 +31,22 @@ struct Fact {
 };
 
 // How a frame was entered, which decides what becomes of its result.
-enum class Link : uint8_t { Root, Store, Discard, Construct, Binary, Compare, Iterate };
+enum class Link : uint8_t {
+    Root,
+    Store,
+    Discard,
+    NextItem,
+    Iterate,  // These two resume a generator.
+    Send,
+    Construct,  // These have a continuation.
+    Binary,
+    InPlace,
+    Reflected,
+    Compare,
+    Length,
+    Membership,
+    Truth,
+};
 
 // A frame of a trace, with the calls that led to it. A unit has one for each such chain.
 struct Scope {
@@ -41,7 +56,9 @@ struct Scope {
     uint16_t index_of(size_t number) const { return static_cast<uint16_t>(base + ExtraCount + number); }
     uint16_t end() const { return index_of(code->register_count); }
     bool is_temporary(size_t index) const { return index >= index_of(code->local_count); }
-    bool has_continuation() const { return link == Link::Construct || link == Link::Binary || link == Link::Compare; }
+    bool has_continuation() const { return link >= Link::Construct; }
+    bool is_generator() const { return link == Link::Iterate || link == Link::Send; }
+    bool gives_result() const { return link != Link::Discard && link != Link::Truth; }
     decltype(Continuation::resume) resume_function() const;
     OnReturn on_return() const;
     int32_t offset_of(size_t index) const;  // From the address of the frame.
@@ -52,7 +69,7 @@ struct Scope {
     std::byte* call_pc = nullptr;
     std::byte* return_pc = nullptr;
     uint16_t return_register = 0;
-    uint16_t detail = 0;  // Of the continuation.
+    uint64_t detail = 0;  // Of the continuation.
     uint16_t base = 0;    // Registers are indexed through all frames.
     uint8_t depth = 0;
     Link link = Link::Root;
@@ -62,7 +79,7 @@ struct Scope {
 };
 inline constexpr size_t max_depth = 8;
 
-enum class VirtualKind : uint8_t { Tuple, Instance, Range, Wide, SignedWide };
+enum class VirtualKind : uint8_t { Tuple, Instance, Immutable, Wide, SignedWide, Complex };
 
 // What holds at a point of a trace, beside the registers.
 struct Position {

@@ -5,7 +5,7 @@
 #include "functions.h"
 #include "pycore/constructors.h"
 #include "pycore/items.h"
-#include "pycore/iterating.h"
+#include "pycore/sink.h"
 
 namespace pycore::builtins {
 namespace {
@@ -90,7 +90,11 @@ Result<Owned> builtin_anext(Thread& thread, Value iterator, Value fallback) {
 // Whether any item has this truth value.
 Result<bool> finds_truth(Thread& thread, Value iterable, bool wanted) {
     Owned iterator = TRY(get_iterator(thread, iterable));
-    while (Owned item = TRY(draw(thread, iterator))) {
+    auto is_unwanted = [=](Value item) {
+        return item.is_bool() ? item.as_bool() != wanted
+                              : item.is_small_int() && (item != Value::small_int(0)) != wanted;
+    };
+    while (Owned item = TRY(drain(thread, iterator, is_unwanted))) {
         if (TRY(is_true(thread, item)) == wanted)
             return true;
         TRY(thread.poll());
@@ -106,6 +110,17 @@ template <CompareOp Better>
 class Extreme {
 public:
     explicit Extreme(Value key) : key_{key} {}
+
+    // Gives false unless it is a matter of two small ints or two floats.
+    PYCORE_INLINE bool consider_number(Value item) {
+        bool are_ints = item.is_small_int() && best.is_small_int();
+        if (!key_.is_none() || !(are_ints || (item.is_small_float() && best.is_small_float())))
+            return false;
+        if (are_ints ? holds(Better, item.as_small_int(), best.as_small_int())
+                     : holds(Better, item.as_small_float(), best.as_small_float()))
+            best = best_rank_ = item;
+        return true;
+    }
 
     PYCORE_INLINE Result<void> consider(Thread& thread, Value item) {
         Owned rank = key_.is_none() ? Owned{item} : TRY(call(thread, key_, item));
@@ -145,7 +160,7 @@ Result<Owned> builtin_extreme(Thread& thread, Args args, Value key, Value fallba
     }
     TRY(expect_positional(thread, name, args, 1, SIZE_MAX));
     Owned iterator = TRY(get_iterator(thread, args[0]));
-    while (Owned item = TRY(draw(thread, iterator))) {
+    while (Owned item = TRY(drain(thread, iterator, [&](Value each) { return extreme.consider_number(each); }))) {
         TRY(extreme.consider(thread, item));
         TRY(thread.poll());
     }
@@ -154,43 +169,46 @@ Result<Owned> builtin_extreme(Thread& thread, Args args, Value key, Value fallba
     return extreme.best ? std::move(extreme.best) : Owned{fallback};
 }
 
-// Each of these two adds items to `total` for as long as they are of its kind, and gives the first that is not.
-Result<Owned> sum_small_ints(Thread& thread, Value iterator, Owned& total) {
-    __int128 sum = total.as_small_int();
-    for (;;) {
-        Owned item = TRY(draw(thread, iterator));
-        if (item.is_small_int()) {
-            sum += item.as_small_int();
-        } else if (item.is_bool()) {
-            sum += item.as_bool();
-        } else {
-            total = make_int(thread, sum);
-            return item;
-        }
-        TRY(thread.poll());
+// Adds small ints exactly, and from the first float on with Neumaier's compensation, as Python specifies since 3.12.
+class NumberSum {
+public:
+    explicit NumberSum(Value start) : is_real_{!start.is_small_int()} {
+        whole_ = is_real_ ? 0 : start.as_small_int();
+        real_ = is_real_ ? float_value(start) : 0;
     }
-}
 
-// With Neumaier's compensation, as Python specifies since 3.12.
-Result<Owned> sum_floats(Thread& thread, Value iterator, Owned& total) {
-    double sum = float_value(total);
-    double lost = 0;
-    for (;;) {
-        Owned item = TRY(draw(thread, iterator));
-        if (is_exact_float(item)) {
+    // Gives false if it is not such a number.
+    PYCORE_INLINE bool add(Value item) {
+        if (!is_real_ && (item.is_small_int() || item.is_bool())) {
+            whole_ += item.is_bool() ? item.as_bool() : item.as_small_int();
+        } else if (is_exact_float(item) && !is_real_) {
+            real_ = static_cast<double>(whole_) + float_value(item);
+            is_real_ = true;
+        } else if (is_exact_float(item)) {
             double addend = float_value(item);
-            double rounded = sum + addend;
-            lost += std::fabs(sum) >= std::fabs(addend) ? (sum - rounded) + addend : (addend - rounded) + sum;
-            sum = rounded;
-        } else if (int64_t integer; is_int(item) && int_fits(item, integer)) {
-            sum += static_cast<double>(integer);
+            double rounded = real_ + addend;
+            lost_ += std::fabs(real_) >= std::fabs(addend) ? (real_ - rounded) + addend : (addend - rounded) + real_;
+            real_ = rounded;
+        } else if (int64_t integer; is_real_ && is_int(item) && int_fits(item, integer)) {
+            real_ += static_cast<double>(integer);
         } else {
-            total = make_float(thread, lost != 0 && std::isfinite(lost) ? sum + lost : sum);
-            return item;
+            return false;
         }
-        TRY(thread.poll());
+        return true;
     }
-}
+
+    bool is_real() const { return is_real_; }
+    Owned total(Thread& thread) const {
+        return is_real_ ? make_float(thread, lost_ != 0 && std::isfinite(lost_) ? real_ + lost_ : real_)
+                        : make_int(thread, whole_);
+    }
+
+private:
+    bool is_real_;
+    __int128 whole_;
+    double real_;
+    double lost_ = 0;
+};
 
 Result<Owned> builtin_sum(Thread& thread, Value iterable, Value start) {
     Owned iterator = TRY(get_iterator(thread, iterable));
@@ -200,17 +218,15 @@ Result<Owned> builtin_sum(Thread& thread, Value iterable, Value start) {
         return thread.raise(Exc::TypeError, "sum() can't sum {} [use b''.join(seq) instead]",
                             start.is<Bytes>() ? "bytes" : "bytearray");
     Owned total = start;
-    if (total.is_small_int()) {
-        Owned other = TRY(sum_small_ints(thread, iterator, total));
+    // Something else that is added to an int may give a float.
+    for (bool is_plain = total.is_small_int() || is_exact_float(total); is_plain;) {
+        NumberSum sum{total};
+        Owned other = TRY(drain(thread, iterator, [&](Value item) { return sum.add(item); }));
+        total = sum.total(thread);
         if (!other)
             return total;
         total = TRY(binary(thread, BinaryOp::Add, total, other));
-    }
-    if (is_exact_float(total)) {
-        Owned other = TRY(sum_floats(thread, iterator, total));
-        if (!other)
-            return total;
-        total = TRY(binary(thread, BinaryOp::Add, total, other));
+        is_plain = !sum.is_real() && is_exact_float(total);
     }
     while (Owned item = TRY(draw(thread, iterator))) {
         total = TRY(binary(thread, BinaryOp::Add, total, item));

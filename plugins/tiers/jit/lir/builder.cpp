@@ -116,13 +116,19 @@ Id Builder::simplify(Op op, Id a, Id b, Id c) {
         if (std::optional<uint64_t> folded = !b || is_constant(b) ? fold(op, left.bits, (*this)[b].bits) : std::nullopt)
             return constant(static_cast<int64_t>(*folded));
     }
-    if ((op == Op::Tag && left.op == Op::Untag) || (op == Op::Untag && left.op == Op::Tag))
+    if (op == Op::FloatToBits && left.op == Op::FloatConstant)
+        return constant(static_cast<int64_t>(left.bits));
+    if ((op == Op::BitsToFloat && left.op == Op::FloatToBits) ||
+        (op == Op::FloatToBits && left.op == Op::BitsToFloat) || (op == Op::Tag && left.op == Op::Untag) ||
+        (op == Op::Untag && left.op == Op::Tag))
         return left.a;
     if (!is_constant(b) || op == Op::Select)
         return 0;
     int64_t right = number(b);
     if (op == Op::Subtract)
         return with(Op::Add, a, static_cast<int64_t>(-static_cast<uint64_t>(right)));
+    if (op == Op::Add && right == -1 && left.op == Op::Tag)
+        return apply(Op::Add, left.a, left.a);
     if (op == Op::Add && left.op == Op::Add && is_constant(left.b))
         return apply(Op::Add, left.a, apply(Op::Add, left.b, b));
     if (right == 0)

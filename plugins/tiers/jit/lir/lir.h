@@ -45,7 +45,7 @@ using Id = uint16_t;  // A node's position, and the value that it gives. 0 is no
     X(FloatGuard, Exits)                                                                                         \
     X(Retain, Acts) X(Release, Acts) /* `offset` is 1 if a may not be an object */                               \
     X(Allocate, Acts)              /* an object of shape `bits`, with `offset` items if it is a tuple */         \
-    X(Call, Acts | Clobbers)       /* of function `bits`, with the list */                                       \
+    X(Call, Acts | Clobbers)       /* of function `bits`, or a, with the list */                                       \
     X(CallIfEqual, Acts)           /* rarely: `bits`(thread, c) if a is b */                                     \
     X(FloatCall, Real | Clobbers)  /* of a function of one or two doubles that has no effect */                  \
     X(Succeeded, 0)                /* follows a call that gave a Result, and is its flag */                      \

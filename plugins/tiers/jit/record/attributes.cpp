@@ -3,6 +3,8 @@
 
 #include "../../../opcodes/handlers/attribute_cache.h"
 #include "pycore/classes.h"
+#include "pycore/records.h"
+#include "pycore/semantics.h"
 #include "recorder.h"
 
 namespace pycore::jit {
@@ -62,6 +64,23 @@ std::optional<Input> Recorder::read_wrapped(const Owned& place) {
     return place.is<Function>() && expect_same(wrapped) ? std::optional{wrapped} : std::nullopt;
 }
 
+// The few native descriptors that are read in line.
+std::optional<Input> Recorder::read_descriptor(const Input& object, Value descriptor, const Str& name) {
+    Type& type = type_of(thread_, object.seen);
+    if (descriptor == thread_.type(Kind::Object).lookup(thread_, thread_.name<"__class__">()) && !type.has(HasOwnModel))
+        return known(type);
+    if (object.seen.is_exact<Complex>() && (name.equals("real") || name.equals("imag")))
+        return Input{name.equals("real") ? parts_of(object).first : parts_of(object).second, {}};
+    const TypeSpec* spec = type_of(thread_, descriptor).spec_of_layout;
+    if (!spec || std::string_view{spec->name} != "collections._tuplegetter" || !object.seen.is<Tuple>())
+        return {};
+    Index position = descriptor.as<ItemGetterLayout>().position;
+    if (position < 0 || position >= object.seen.as<Tuple>().length())
+        return {};
+    guard(Greater, lir_.load(member(word(object), &Tuple::size, Region::Fixed)), position, Reason::Range);
+    return item_of(object, lir_.constant(position), position);
+}
+
 std::optional<Recorder::Found> Recorder::find_in_class(Input& type, Str& name) {
     AttrCache cache{};
     Access access = handlers::plan_class_read(thread_, type.seen, name, cache);
@@ -94,7 +113,7 @@ std::optional<Recorder::Found> Recorder::find_attribute(Input& object, Str& name
         return value ? std::optional{Found{*value}} : std::nullopt;
     }
     Access access = handlers::plan_read(thread_, object.seen, name, cache);
-    if (access == Access::Uncached || access == Access::Descriptor || !expect_shape(object))
+    if (access == Access::Uncached || !expect_shape(object))
         return {};
     Found::How how = Found::How::AsItIs;
     if (access == Access::Field) {
@@ -104,6 +123,8 @@ std::optional<Recorder::Found> Recorder::find_attribute(Input& object, Str& name
             value = Input{lir_.load(*place), own_attribute(object.seen, name)};
     } else if (access == Access::ClassValue) {
         value = read_class_value(cache.global);
+    } else if (access == Access::Descriptor) {
+        value = read_descriptor(object, cache.value(), name);
     } else if (access == Access::Property) {
         value = read_wrapped(cache.value().as<Property>().getter);
         how = Found::How::Getter;
@@ -119,11 +140,26 @@ std::optional<Recorder::Found> Recorder::find_attribute(Input& object, Str& name
     return value ? std::optional{Found{*value, how}} : std::nullopt;
 }
 
+std::optional<Input> Recorder::plain_attribute(Input& object, Str& name) {
+    std::optional<Found> found = find_attribute(object, name);
+    return found && found->how == Found::How::AsItIs ? std::optional{found->value} : std::nullopt;
+}
+
+Id Recorder::bind_method(const Input& function, const Input& self) {
+    if (!function.seen.is_exact<Function>() || semantics(thread_).unwrap_method)
+        return 0;
+    return make_immutable(Kind::BoundMethod, {{state_.resolve(function.id)}, {state_.resolve(self.id)}});
+}
+
 bool Recorder::load_attr() {
     Input object = input();
     std::optional<Found> found = find_attribute(object, instruction_.name());
-    if (!found || found->how == Found::How::Method)
+    if (!found)
         return false;
+    if (found->how == Found::How::Method) {
+        Id method = bind_method(found->value, object);
+        return method && give(method, {object});
+    }
     if (found->how == Found::How::Getter)
         return call_python({.function = found->value, .arguments = {object}});
     return give(found->value.id, {object});
@@ -143,7 +179,7 @@ bool Recorder::give_method(const Input& callee, const Input* self, std::initiali
 bool Recorder::load_method() {
     Input object = input();
     std::optional<Found> found = find_attribute(object, instruction_.name());
-    if (!found || found->how == Found::How::Getter)
+    if (!found || found->how == Found::How::Getter || !found->value.seen)
         return false;
 
     return found->how == Found::How::Method ? give_method(found->value, &object, {})
@@ -155,7 +191,7 @@ bool Recorder::load_super_method() {
     Input type = input(1);
     Input self = input(2);
     if (super.seen != Value{thread_.type(Kind::Super)} || !type.seen.is<Type>() || !self.seen.is_object() ||
-        self.seen.is<Type>())
+        self.seen.is<Type>() || type.seen.as<Type>().has(HasOwnModel))
         return false;
     Value method = lookup_after(type_of(thread_, self.seen), type.seen.as<Type>(), instruction_.name());
     return method.is_object() && type_of(thread_, method).has(BindsLikeFunction) && expect_same(super) &&
@@ -172,13 +208,25 @@ void Recorder::write_field(const Input& object, uint32_t offset, const Input& va
     state_.changed();
 }
 
+bool Recorder::call_setter(const Input& object, Str& name, const Input& value) {
+    const Type& type = type_of(thread_, object.seen);
+    Value property = type.lookup(thread_, name);
+    if (!type.has(IsClass) || type.slots.set_attr != object_set_attr || !property.is_exact<Property>() ||
+        !expect_shape(object))
+        return false;
+    std::optional<Input> setter = read_wrapped(property.as<Property>().setter);
+    return setter && call_python({.function = *setter, .arguments = {object, value}, .link = Link::Discard});
+}
+
 bool Recorder::store_attr() {
     Input value = input(0);
     Input object = input(1);
     Str& name = instruction_.name();
     AttrCache cache{};
     Access access = handlers::plan_write(thread_, object.seen, name, cache);
-    if (access == Access::Uncached || object.seen.is<Module>() || !expect_shape(object))
+    if (access == Access::Uncached)
+        return call_setter(object, name, value);
+    if (object.seen.is<Module>() || !expect_shape(object))
         return false;
     if (access == Access::InDict) {
         std::optional<Place> place = place_in_dict(object, cache.offset, name);

@@ -1,6 +1,7 @@
 // Displays, comprehensions, f-strings and function definitions.
 #include <algorithm>
 
+#include "pycore/module.h"
 #include "recorder.h"
 
 namespace pycore::jit {
@@ -17,6 +18,44 @@ Id Recorder::make_tuple(std::vector<Held> items) {
     return state_.add_virtual({.kind = VirtualKind::Tuple, .shape = shape, .fields = std::move(items)});
 }
 
+Id Recorder::make_immutable(Kind kind, std::vector<Held> members) {
+    Shape* shape = thread_.builtins.shapes[static_cast<size_t>(kind)];
+    members.resize((shape->instance_size - sizeof(Object)) / sizeof(Owned), {bits({})});
+    return state_.add_virtual({.kind = VirtualKind::Immutable, .shape = shape, .fields = std::move(members)});
+}
+
+Id Recorder::make_from(Kind kind, std::span<const int64_t> words,
+                       std::initializer_list<std::pair<int32_t, Id>> members) {
+    Shape& shape = *thread_.builtins.shapes[static_cast<size_t>(kind)];
+    Id object = state_.allocate(shape);
+    for (int32_t offset = sizeof(Object); offset < static_cast<int32_t>(shape.instance_size); offset += 8) {
+        const auto* given = std::ranges::find(members, offset, &std::pair<int32_t, Id>::first);
+        Id unset = static_cast<size_t>(offset / 8) < words.size() ? lir_.constant(words[offset / 8]) : bits({});
+        // Only what may be read back at once is worth remembering.
+        if (given != members.end())
+            lir_.initialize({object, offset}, given->second);
+        else
+            lir_.initialize({object, offset, Region::Volatile}, unset);
+    }
+    return object;
+}
+
+bool Recorder::build_slice() {
+    std::vector<Held> parts{take(input(0)), take(input(1)), take(input(2))};
+    return give(make_immutable(Kind::Slice, std::move(parts)), {});
+}
+
+// Passing on an empty **kwargs, as decorators do.
+bool Recorder::dict_merge() {
+    Input mapping = input(2);
+    if (!mapping.seen.is_exact<Dict>() || mapping.seen.as<Dict>().length() != 0)
+        return false;
+    guard(Equal, length_of(mapping), 0, Reason::Range);
+    for (const Input& each : {input(0), input(1), mapping})
+        consume(each);
+    return true;
+}
+
 bool Recorder::build_tuple() {
     if (instruction_.list_length() > most_items)
         return false;
@@ -30,13 +69,8 @@ bool Recorder::build_list() {
     if (instruction_.list_length() > most_items)
         return false;
     Inputs items = listed_inputs();
-    Id zero = lir_.constant(0);
-    if (items.empty()) {
-        Id list = state_.allocate(*thread_.builtins.shapes[static_cast<size_t>(Kind::List)]);
-        for (int32_t offset : {offset_of(&List::size), offset_of(&List::storage), offset_of(&List::capacity)})
-            lir_.initialize({list, offset}, zero);
-        return give(list, {}, true);
-    }
+    if (items.empty())
+        return give(make_default<List>(), {}, true);
     for (const Input& item : items)
         word(item);
     Id count = lir_.constant(std::ssize(items));
@@ -52,6 +86,8 @@ bool Recorder::build_dict() {
     Inputs items = instruction_.list_length() <= scratch_words ? listed_inputs() : Inputs{};
     if (items.size() != instruction_.list_length() || items.size() % 2 != 0)
         return false;
+    if (items.empty())
+        return give(make_default<Dict>(), {}, true);
     // With these keys, no Python code runs.
     for (size_t position = 0; position < items.size(); position += 2) {
         if (!items[position].seen.is_exact<Str>() || !lir_.is_constant(items[position].id))
@@ -95,11 +131,7 @@ void Recorder::append(const Input& list, const Input& item) {
     Id holder = word(list);
     Id size = lir_.load(member(holder, &List::size));
     Place capacity = member(holder, &List::capacity, Region::Volatile);
-    Node grow = call_of(runtime::try_to_grow, Op::CallIfEqual);
-    grow.a = size;
-    grow.b = lir_.load(capacity);
-    grow.c = holder;
-    lir_.append(grow);
+    call_if_equal(size, lir_.load(capacity), call_of(runtime::try_to_grow), holder);
     guard(Greater, lir_.load(capacity), size, Reason::Range);
     lir_.forget(member(holder, &List::storage));
     lir_.store({lir_.load(member(holder, &List::storage)), 0, Region::Item, 8, size}, state_.own(take(item)));
@@ -163,15 +195,33 @@ bool Recorder::make_function() {
     Inputs parts = listed_inputs();
     bool has_closure = instruction_.immediate() == ir::Closure && parts.size() == 1 && parts[0].seen.is_exact<Tuple>();
     Dict* globals = known_namespace(false);
-    // Without that name, the builtins are the running frame's.
-    Str& name = thread_.name<"__builtins__">();
-    if (!(has_closure || (instruction_.immediate() == 0 && parts.empty())) || !instruction_.constant().is<Code>() ||
-        !globals || !jit_.is_settled(*globals, name) || !jit_.depend_on_name(unit_, *globals, name))
+    Code* code = instruction_.constant().as_if<Code>();
+    if (!(has_closure || (instruction_.immediate() == 0 && parts.empty())) || !code || !globals)
         return false;
-    Id closure = has_closure && expect_kind(parts[0]) ? word(parts[0]) : bits({});
-    Id function = call_checked(call_of(runtime::make_function),
-                               {lir_.thread(), bits(instruction_.constant()), bits(*globals), closure});
-    return give(state_.learn(function, Fact::exactly(Kind::Function)), parts, true);
+    std::optional<Input> builtins = load_variable(*globals, thread_.name<"__builtins__">());
+    std::optional<Input> module = load_variable(*globals, thread_.name<"__name__">());
+    if (!builtins || !module || !(builtins->seen.is<Module>() ? expect_same(*builtins) : expect_shape(*builtins)))
+        return false;
+    // The rest is as Function::create() has it.
+    Result<Ref<Function>> sample = Function::create(thread_, *code, *globals);
+    if (sample.failed()) {
+        thread_.take_exception();
+        return false;
+    }
+    Id closure = has_closure && expect_kind(parts[0]) ? word(parts[0]) : lir_.constant(0);
+    auto own = [&](Id value) { return state_.own({value}); };
+    Id function = make_default<Function>({
+        {offset_of(&Function::code), own(bits(*code))},
+        {offset_of(&Function::globals), own(bits(*globals))},
+        {offset_of(&Function::builtins),
+         own(builtins->seen.is<Module>() ? bits(sample.value()->builtins) : builtins->id)},
+        {offset_of(&Function::name), own(bits(sample.value()->name))},
+        {offset_of(&Function::qualified_name), own(bits(sample.value()->qualified_name))},
+        {offset_of(&Function::module), own(module->id)},
+        {offset_of(&Function::doc), own(bits(sample.value()->doc))},
+        {offset_of(&Function::closure), has_closure ? state_.own(take(parts[0])) : closure},
+    });
+    return give(function, {}, true);
 }
 
 }  // namespace pycore::jit

@@ -28,10 +28,32 @@ bool Recorder::call_any() {
     Inputs used_up{all.begin(), all.begin() + static_cast<ptrdiff_t>(first)};
     if (first == 1)
         expect_tag(all[0]);
-    Input& callee = all[first];
-    Inputs arguments{all.begin() + static_cast<ptrdiff_t>(first) + 1, all.end()};
-    Call call{.function = callee, .arguments = arguments, .names = keywords, .used_up = used_up};
+    return call_value(all[first], {all.begin() + static_cast<ptrdiff_t>(first) + 1, all.end()}, keywords,
+                      std::move(used_up));
+}
 
+// With a tuple of a fixed length, and no keywords.
+bool Recorder::call_spread() {
+    Inputs all = instruction_.list_length() <= 3 ? listed_inputs() : Inputs{};
+    if (all.size() < 2 || !all[1].seen.is_exact<Tuple>() || all[1].seen.as<Tuple>().values().size() > most_arguments ||
+        (all.size() == 3 && (!all[2].seen.is_exact<Dict>() || all[2].seen.as<Dict>().length() != 0)))
+        return false;
+    Index count = all[1].seen.as<Tuple>().length();
+    guard(Equal, length_of(all[1]), count, Reason::Range);
+    if (all.size() == 3)
+        guard(Equal, length_of(all[2]), 0, Reason::Range);
+    Inputs arguments;
+    for (Index position = 0; position < count; ++position)
+        arguments.push_back(item_of(all[1], lir_.constant(position), position));
+    return !all[0].seen.is<NativeFunction>() && !(all[0].seen.is<Type>() && !all[0].seen.as<Type>().has(IsClass)) &&
+           call_value(all[0], std::move(arguments), nullptr, {all.begin() + 1, all.end()});
+}
+
+bool Recorder::call_value(Input& callee, Inputs arguments, const Tuple* keywords, Inputs used_up) {
+    Inputs all = used_up;
+    all.push_back(callee);
+    all.insert(all.end(), arguments.begin(), arguments.end());
+    Call call{.function = callee, .arguments = arguments, .names = keywords, .used_up = std::move(used_up)};
     if (callee.seen.is_exact<Function>())
         return call_python(std::move(call));
     if (callee.seen.is<NativeFunction>())
@@ -41,10 +63,8 @@ bool Recorder::call_any() {
         if (!callee.seen.is_exact<BoundMethod>() || !method->function.is_exact<Function>() ||
             semantics(thread_).unwrap_method)
             return false;
-        Id id = expect_kind(callee);
-        call.function = {lir_.load(member(id, &BoundMethod::function, Region::Fixed)), method->function};
-        call.arguments.insert(call.arguments.begin(),
-                              {lir_.load(member(id, &BoundMethod::self, Region::Fixed)), method->self});
+        call.function = member_of(callee, 0);
+        call.arguments.insert(call.arguments.begin(), member_of(callee, 1));
         return call_python(std::move(call));
     }
     if (auto* type = callee.seen.as_if<Type>()) {
@@ -72,9 +92,20 @@ bool Recorder::call_any() {
 // The Python function that an object's class has under this name, with a guard on the shape. Null if it has none.
 Function* Recorder::special_method(const Input& object, Str& name) {
     const Type& type = type_of(thread_, object.seen);
-    Function* method =
-        type.has(IsClass) && !type.has(HasOwnModel) ? type.lookup(thread_, name).as_if<Function>() : nullptr;
+    Function* method = type.has(IsClass) ? type.lookup(thread_, name).as_if<Function>() : nullptr;
+    // The shape says which attributes the instance has of its own.
+    if (method && type.has(HasOwnModel) &&
+        (object.seen.object().shape->storage != AttributeStorage::Inline ||
+         semantics(thread_).intercepts(thread_, object.seen, name)))
+        return nullptr;
     return method && !object.seen.is<Type>() && expect_shape(object) ? method : nullptr;
+}
+
+// The first argument is self.
+bool Recorder::call_special(Str& name, Inputs arguments, Link link, uint64_t detail, Inputs used_up) {
+    Function* method = special_method(arguments[0], name);
+    return method &&
+           call_python({known(*method), std::move(arguments), nullptr, link, detail, nullptr, std::move(used_up)});
 }
 
 std::optional<Input> Recorder::default_for(const Input& function, size_t parameter) {
@@ -123,7 +154,7 @@ std::optional<Inputs> Recorder::bind(const Call& call) {
     return bound;
 }
 
-const Scope& Recorder::scope_of_callee(Code& code, Link link, uint16_t detail) {
+const Scope& Recorder::scope_of_callee(Code& code, Link link, uint64_t detail) {
     const Scope& caller = state_.scope();
     return *unit_.scope_for(
         {.caller = &caller,
@@ -146,7 +177,7 @@ bool Recorder::should_inline(const Scope& callee) const {
     size_t longest = unit_.traces.size() > 120 || lir_.size() > 1200  ? 16
                      : occurrences > 0 || callee.bytecode->has_loop() ? 48
                                                                       : 120;
-    bool is_allowed = callee.link == Link::Iterate ? options_.inlines_generators : options_.inlines_calls;
+    bool is_allowed = callee.is_generator() ? options_.inlines_generators : options_.inlines_calls;
     return is_allowed && callee.depth + 1U < max_depth && occurrences < 2 && callee.bytecode->length() <= longest;
 }
 
@@ -163,7 +194,7 @@ void Recorder::start_callee(std::byte* pc) {
 bool Recorder::call_python(Call call) {
     auto& function = call.function.seen.as<Function>();
     Code& code = *function.code;
-    if (!code.entry || !code.has(Optimized) || code.has(TakesKeywords) || code.register_count > most_callee_registers ||
+    if (!code.entry || !code.has(Optimized) || code.register_count > most_callee_registers ||
         thread_.calls_left <= static_cast<int>(max_depth) || thread_.stack_top > thread_.stack_limit)
         return false;
     call.function.id = state_.resolve(call.function.id);
@@ -194,11 +225,16 @@ bool Recorder::call_python(Call call) {
         values[0] = {state_.add_virtual(
             {.kind = VirtualKind::Instance, .shape = shape, .fields{shape->field_count, Held{bits({})}}})};
     Held operands[2]{};
-    for (size_t position = 0; callee.has_continuation() && position < (call.new_instance ? 1 : 2); ++position)
+    for (size_t position = 0;
+         callee.has_continuation() && position < std::min<size_t>(call.new_instance ? 1 : 2, call.arguments.size());
+         ++position)
         operands[position] = {call.new_instance ? values[0].value : state_.resolve(call.arguments[position].id)};
     Held held_function = take(call.function);
     for (const Input& each : call.used_up)
         consume(each);
+
+    if (call.link == Link::NextItem && instruction_.has(OperandKind::Out))
+        state_.set(instruction_.out(), {bits({})});
 
     state_.enter(callee, held_function, operands[0], operands[1]);
     size_t named = code.argument_count + code.keyword_only_count;
@@ -206,6 +242,8 @@ bool Recorder::call_python(Call call) {
         state_.set(slot, values[slot]);
     if (code.has(TakesRest))
         state_.set(named, {make_tuple({values.begin() + static_cast<ptrdiff_t>(named), values.end()})});
+    if (code.has(TakesKeywords))
+        state_.set(named + code.has(TakesRest), {make_default<Dict>(), true});
     start_callee(code.entry);
     return true;
 }

@@ -142,7 +142,10 @@ bool Recorder::contains() {
         Id items = lookup_key(container, scratch_words / 2);
         flag = decided(call(call_of(runtime::sequence_contains), {items, lookup_key(item)}));
     }
-    return flag && give_flag(instruction_.immediate() ? lir_.negate(flag) : flag, {item, container});
+    if (!flag)
+        return call_special(thread_.name<"__contains__">(), {container, item}, Link::Membership,
+                            instruction_.immediate() != 0);
+    return give_flag(instruction_.immediate() ? lir_.negate(flag) : flag, {item, container});
 }
 
 }  // namespace pycore::jit

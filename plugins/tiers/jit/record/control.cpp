@@ -1,5 +1,7 @@
 // Moves and jumps.
+#include "pycore/continuations.h"
 #include "pycore/operations.h"
+#include "pycore/semantics.h"
 #include "recorder.h"
 
 namespace pycore::jit {
@@ -64,11 +66,22 @@ bool Recorder::branch(const Input& subject, Id flag, bool is_set, bool jumps_if_
     return true;
 }
 
+bool Recorder::call_truth(const Input& condition, bool jumps_if_true) {
+    bool is_by_length = !type_of(thread_, condition.seen).slots.truth;
+    uint64_t detail = reinterpret_cast<uint64_t>(instruction_.target()) | (jumps_if_true ? uint64_t{JumpsIfTrue} : 0) |
+                      (is_by_length ? uint64_t{IsLength} : 0);
+    // Another dialect may have another name for __bool__.
+    return !semantics(thread_).rename &&
+           call_special(is_by_length ? thread_.name<"__len__">() : thread_.name<"__bool__">(), {condition}, Link::Truth,
+                        detail);
+}
+
 template <bool Sense>
 bool Recorder::jump_if() {
     Input condition = input();
     Id flag = truth_of(condition);
-    return flag && branch(condition, flag, is_true(thread_, condition.seen).take(), Sense);
+    return flag ? branch(condition, flag, is_true(thread_, condition.seen).take(), Sense)
+                : call_truth(condition, Sense);
 }
 template bool Recorder::jump_if<false>();
 template bool Recorder::jump_if<true>();

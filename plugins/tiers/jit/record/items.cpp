@@ -106,16 +106,19 @@ Id Recorder::unit_at(const Input& text, Id index) {
     return character(lir_.load({value, sizeof(Str), Region::Fixed, 1, index}));
 }
 
-// A key or a sequence for a function that keeps no reference. A tuple that has not been made goes in scratch space.
+// A key or a sequence for a function that keeps no reference. A tuple or slice that has not been made goes in scratch
+// space.
 Id Recorder::lookup_key(const Input& key, size_t first_word) {
     constexpr size_t header_words = sizeof(Tuple) / sizeof(Owned);
     const VirtualObject* tuple = state_.virtual_object(state_.resolve(key.id));
     auto is_flat = [&](Held field) { return lir_[field.value].op != Op::Virtual; };
-    if (!tuple || tuple->kind != VirtualKind::Tuple || header_words + tuple->fields.size() > scratch_words / 2 ||
-        !std::ranges::all_of(tuple->fields, is_flat))
+    if (!tuple || (tuple->kind != VirtualKind::Tuple && !key.seen.is_exact<Slice>()) ||
+        header_words + tuple->fields.size() > scratch_words / 2 || !std::ranges::all_of(tuple->fields, is_flat))
         return word(key);
     auto header = std::bit_cast<std::array<int64_t, 2>>(tuple->shape->new_header);
-    std::vector<Id> words{lir_.constant(header[0]), lir_.constant(header[1]), lir_.constant(std::ssize(tuple->fields))};
+    std::vector<Id> words{lir_.constant(header[0]), lir_.constant(header[1])};
+    if (tuple->kind == VirtualKind::Tuple)
+        words.push_back(lir_.constant(std::ssize(tuple->fields)));
     for (Held field : tuple->fields)
         words.push_back(state_.word(field.value));
     Id start = lir_.scratch(static_cast<int32_t>(first_word * 8));
@@ -131,6 +134,18 @@ Id Recorder::look_up(const Input& dict, const Input& key) {
     Id found = call(call_of(get_plainly), {lir_.thread(), word(dict), lookup_key(key)});
     guard(NotEqual, found, bits(undecided), Reason::Lookup);
     return found;
+}
+
+// Whether it is a slice of small ints and Nones.
+bool Recorder::expect_plain_slice(const Input& key) {
+    if (!key.seen.is_exact<Slice>())
+        return false;
+    const Value parts[] = {key.seen.as<Slice>().start, key.seen.as<Slice>().stop, key.seen.as<Slice>().step};
+    if (!std::ranges::all_of(parts, [](Value part) { return part.is_small_int() || part.is_none(); }))
+        return false;
+    for (size_t position = 0; position < std::size(parts); ++position)
+        expect_tag(member_of(key, position));
+    return true;
 }
 
 bool Recorder::get_item() {
@@ -149,8 +164,14 @@ bool Recorder::get_item() {
             guard(NotEqual, found, bits({}), Reason::Lookup);
         return found && give(found, {container, key});
     }
-    Function* method = special_method(container, thread_.name<"__getitem__">());
-    return method && call_python({.function = known(*method), .arguments = {container, key}});
+    if (seen_length(container.seen) >= 0 && expect_plain_slice(key)) {
+        expect_kind(container);
+        Id whole = word(container);
+        Id part = call_checked(call_of(container.seen.object().shape->type->slots.get_item),
+                               {lir_.thread(), whole, lookup_key(key)});
+        return give(state_.learn(part, Fact::of(container.seen)), {container, key}, true);
+    }
+    return call_special(thread_.name<"__getitem__">(), {container, key});
 }
 
 bool Recorder::set_item() {
@@ -173,10 +194,14 @@ bool Recorder::set_item() {
     } else if (container.seen.is<Dict>() && expect_dict(container, &Slots::set_item)) {
         if (!store_in_dict(container, key, value))
             return false;
+    } else if (container.seen.is_exact<List>() && is_list_or_tuple(value.seen) && expect_plain_slice(key)) {
+        Id list = expect_kind(container);
+        expect_kind(value);
+        Id items = word(value);
+        call_changing(call_of(runtime::assign_item), {lir_.thread(), list, lookup_key(key), items});
+        consume(value);
     } else {
-        Function* method = special_method(container, thread_.name<"__setitem__">());
-        return method &&
-               call_python({.function = known(*method), .arguments = {container, key, value}, .link = Link::Discard});
+        return call_special(thread_.name<"__setitem__">(), {container, key, value}, Link::Discard);
     }
     consume(container);
     consume(key);

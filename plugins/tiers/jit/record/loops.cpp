@@ -1,7 +1,7 @@
 // `for` over the built-in iterators. A step is planned in full, with all its guards, before any iterator is moved.
 #include <algorithm>
 
-#include "pycore/dict_view.h"
+#include "pycore/continuations.h"
 #include "pycore/iterator_layouts.h"
 #include "pycore/operations.h"
 #include "recorder.h"
@@ -58,14 +58,9 @@ bool Recorder::get_iter() {
         const Value parts[] = {range.start, range.stop, range.step, range.length};
         if (!std::ranges::all_of(parts, &Value::is_small_int))
             return false;
-        Id value = expect_kind(iterable);
         Id numbers[std::size(parts)];
-        for (size_t position = 0; position < std::size(parts); ++position) {
-            const VirtualObject* unmade = state_.virtual_object(value);
-            Place place{value, static_cast<int32_t>(sizeof(Object) + position * sizeof(Owned)), Region::Fixed};
-            numbers[position] = lir_.apply(
-                Op::Untag, int_of({unmade ? unmade->fields[position].value : lir_.load(place), parts[position]}));
-        }
+        for (size_t position = 0; position < std::size(parts); ++position)
+            numbers[position] = lir_.apply(Op::Untag, int_of(member_of(iterable, position)));
         Id iterator = state_.allocate(shape_of_kind(Kind::RangeIterator));
         lir_.initialize(member(iterator, &RangeIterator::next), numbers[0]);
         lir_.initialize(member(iterator, &RangeIterator::step), numbers[2]);
@@ -268,7 +263,9 @@ bool Recorder::advance_by_slot(const Input& iterator) {
 bool Recorder::for_iter() {
     Input iterator = local(instruction_.slot());
     if (iterator.seen.is_exact<Generator>())
-        return resume_generator(iterator);
+        return resume_generator(iterator, Link::Iterate, known(None));
+    if (special_method(iterator, next_method_name(thread_)))
+        return call_special(next_method_name(thread_), {iterator}, Link::NextItem);
     Advance advance;
     if (!plan_advance(iterator, advance))
         return advance_by_slot(iterator);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "pycore/class_checks.h"
+#include "pycore/continuations.h"
 #include "pycore/interpreter.h"
 #include "pycore/native_defaults.h"
 #include "pycore/semantics.h"
@@ -231,6 +232,8 @@ bool Recorder::inline_method(std::string_view name, const Inputs& arguments, con
         lir_.store(member(word(self), &List::size), last);
         return give(item, all, true);
     }
+    if (self.seen.is<Generator>() && name == "send" && arguments.size() == 2)
+        return resume_generator(self, Link::Send, arguments[1], {all.begin(), all.end() - 1});
     if (self.seen.is<Set>() && name == "add" && arguments.size() == 2)
         return add_to_set(self, arguments[1]) && give(bits(None), all);
     if (self.seen.is<Dict>() && name == "get" && (arguments.size() == 2 || arguments.size() == 3)) {
@@ -241,6 +244,21 @@ bool Recorder::inline_method(std::string_view name, const Inputs& arguments, con
         return give(lir_.apply(Op::Select, lir_.compare(Equal, found, bits({})), word(fallback), found), all);
     }
     return false;
+}
+
+// The built-in functions that come down to a special method or a generator.
+bool Recorder::call_through_builtin(std::string_view name, const Inputs& arguments, const Inputs& all) {
+    if (arguments.size() != 1)
+        return false;
+    Inputs used_up{all.begin(), all.end() - 1};
+    if (name == "len")
+        return call_special(thread_.name<"__len__">(), arguments, Link::Length, 0, used_up);
+    if (name == "next" && arguments[0].seen.is_exact<Generator>())
+        return resume_generator(arguments[0], Link::Send, known(None), all);
+    if (name != "next" && name != "abs")
+        return false;
+    return call_special(name == "next" ? next_method_name(thread_) : thread_.name<"__abs__">(), arguments, Link::Store,
+                        0, used_up);
 }
 
 bool Recorder::call_native(Input& callee, const Inputs& arguments, const Inputs& all) {
@@ -281,6 +299,8 @@ bool Recorder::call_definition(NativeFunction& function, const Inputs& arguments
                     : home == "math"   ? inline_math(def.name(), arguments)
                                        : 0)
         return give(result, all);
+    if (home == "builtins" && call_through_builtin(def.name(), arguments, all))
+        return true;
     bool is_exact = is_method && &type_of(thread_, arguments[0].seen) == function.owner.get();
     if (!home.empty() && (is_exact || home == "dict") && inline_method(def.name(), arguments, all))
         return true;
@@ -344,9 +364,7 @@ Id Recorder::make_range(const Inputs& arguments) {
         length = lir_.with(Op::Add, quotient, 2);
     }
     length = state_.learn(lir_.apply(Op::Select, lir_.compare(Less, length, zero), zero, length), {Tag::Int});
-    return state_.add_virtual({.kind = VirtualKind::Range,
-                               .shape = thread_.builtins.shapes[static_cast<size_t>(Kind::Range)],
-                               .fields = {{first}, {last}, {stride}, {length}}});
+    return make_immutable(Kind::Range, {{first}, {last}, {stride}, {length}});
 }
 
 bool Recorder::call_builtin_type(Input& callee, const Inputs& arguments, const Inputs& all) {
@@ -367,6 +385,8 @@ bool Recorder::call_builtin_type(Input& callee, const Inputs& arguments, const I
         else if (is(Kind::Type) && !type_of(thread_, only.seen).has(HasOwnModel) && expect_type(only))
             result = bits(type_of(thread_, only.seen));
     }
+    if (is(Kind::Complex) && arguments.size() == 2 && is_number(arguments[0].seen) && is_number(arguments[1].seen))
+        result = make_complex(real_of(arguments[0]), real_of(arguments[1]));
     if (result)
         return give(result, all);
 

@@ -169,7 +169,10 @@ Id Recorder::float_arithmetic(BinaryOp op, const Input& left, const Input& right
     Id first = real_of(left);
     Id second = real_of(right);
     if (op == Power) {
-        Id power = call(call_of(static_cast<double (*)(double, double)>(std::pow), Op::FloatCall), {first, second});
+        bool is_square = lir_[second].op == Op::FloatConstant && real_number(right.seen) == 2;
+        Id power = is_square ? call(call_of(square_as_pow, Op::FloatCall), {first})
+                             : call(call_of(static_cast<double (*)(double, double)>(std::pow), Op::FloatCall),
+                                    {first, second});
         expect_finite(power);
         return power;
     }
@@ -190,6 +193,8 @@ void Recorder::expect_finite(Id real) {
 Id Recorder::absolute(const Input& number) {
     if (is_exact_float(number.seen))
         return lir_.apply(Op::BitsToFloat, lir_.with(Op::And, lir_.apply(Op::FloatToBits, real_of(number)), INT64_MAX));
+    if (number.seen.is_exact<Complex>())
+        return complex_magnitude(number);
     if (!number.seen.is_small_int() || number.seen.as_small_int() == Value::small_int_min)
         return 0;
     Id value = int_of(number);
@@ -215,7 +220,7 @@ bool Recorder::unary() {
     if (op > UnaryOp::Invert)
         return false;
     if (!operand.seen.is_small_int() || operand.seen.as_small_int() == Value::small_int_min)
-        return false;
+        return call_special(unary_method_name(thread_, op), {operand});
     Id value = int_of(operand);
     if (op == UnaryOp::Negative)
         value = state_.exactly(Op::SubtractExactly, lir_.constant(2), value);
@@ -237,7 +242,10 @@ bool Recorder::binary() {
     bool is_wide = state_.virtual_object(left.id) || state_.virtual_object(right.id);
     if (are_small && !is_wide && stays_small(op, small_number(left.seen), small_number(right.seen)))
         return give(int_arithmetic(op, left, right), {left, right});
-    if (Id result = are_reals ? float_arithmetic(op, left, right) : wide_arithmetic(op, left, right))
+    bool is_complex = left.seen.is_exact<Complex>() || right.seen.is_exact<Complex>();
+    if (Id result = are_reals    ? float_arithmetic(op, left, right)
+                    : is_complex ? complex_arithmetic(op, left, right)
+                                 : wide_arithmetic(op, left, right))
         return give(result, {left, right});
     if (op == Add && left.seen.is_exact<Str>() && right.seen.is_exact<Str>())
         return concatenate(left, right);
@@ -253,10 +261,20 @@ bool Recorder::binary() {
         Id result = call_checked(call_of(runtime::arithmetic), {lir_.thread(), code, word(left), word(right)});
         return give(builds_sequence ? state_.learn(result, Fact::of(left.seen)) : result, {left, right}, true);
     }
+    return call_binary_method({op, is_in_place}, left, right);
+}
+
+bool Recorder::call_binary_method(Operator which, const Input& left, const Input& right) {
+    auto [op, is_in_place] = which;
+    uint64_t detail = Operator::code(op, is_in_place);
+    // A number has no answer for an instance that is no number.
+    if (is_real(left.seen) && right.seen.has_kind(Kind::Object))
+        return expect_kind(left) &&
+               call_special(reflected_method_name(thread_, op), {right, left}, Link::Reflected, detail);
     const Slots& slots = type_of(thread_, left.seen).slots;
     if (is_in_place && (slots.in_place[op] || slots.concat_in_place || slots.repeat_in_place))
-        return false;
-    return call_operator(Link::Binary, Operator::code(op, is_in_place), binary_method_name(thread_, op), left, right);
+        return call_special(in_place_method_name(thread_, op), {left, right}, Link::InPlace, detail);
+    return call_operator(Link::Binary, detail, binary_method_name(thread_, op), left, right);
 }
 
 bool Recorder::concatenate(const Input& left, const Input& right) {
@@ -278,15 +296,13 @@ bool Recorder::concatenate(const Input& left, const Input& right) {
     return give(state_.learn(grown, Fact::exactly(Kind::Str)), {right}, true);
 }
 
-bool Recorder::call_operator(Link link, uint16_t detail, Str& name, const Input& left, const Input& right) {
+bool Recorder::call_operator(Link link, uint64_t detail, Str& name, const Input& left, const Input& right) {
     const Type& left_type = type_of(thread_, left.seen);
     const Type& right_type = type_of(thread_, right.seen);
     // A subclass on the right may have the first turn.
     if (&left_type != &right_type && right_type.is_subtype_of(left_type))
         return false;
-    Function* method = special_method(left, name);
-    return method && expect_type(right) &&
-           call_python({.function = known(*method), .arguments = {left, right}, .link = link, .detail = detail});
+    return special_method(left, name) && expect_type(right) && call_special(name, {left, right}, link, detail);
 }
 
 }  // namespace pycore::jit

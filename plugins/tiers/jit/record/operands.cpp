@@ -91,6 +91,16 @@ bool Recorder::expect_type(const Input& input) {
     return input.seen.is_object() ? expect_shape(input) : expect_tag(input) != 0;
 }
 
+Input Recorder::member_of(const Input& object, size_t position) {
+    Id value = expect_kind(object);
+    auto offset = static_cast<int32_t>(sizeof(Object) + position * sizeof(Owned));
+    const VirtualObject* unmade = state_.virtual_object(value);
+    Id id = unmade ? unmade->fields[position].value : lir_.load({value, offset, Region::Fixed});
+    if (!unmade)
+        state_.anchor(id, value);
+    return {id, field_at(object.seen.object(), offset)};
+}
+
 bool Recorder::expect_same(Input& input) {
     Value seen = input.seen;
     bool is_watchable = seen.is<Function>() || seen.is<Type>() || seen.is<NativeFunction>() || seen.is<Module>();
@@ -116,6 +126,10 @@ void Recorder::overwrite(const Place& place, Value seen, const Input& value) {
     }
     lir_.store(place, state_.own(take(value)));
     state_.drop({previous, true});
+}
+
+void Recorder::call_if_equal(Id left, Id right, Node function, Id argument) {
+    lir_.append({.op = Op::CallIfEqual, .a = left, .b = right, .c = argument, .bits = function.bits});
 }
 
 Id Recorder::call_checked(Node function, std::initializer_list<Id> arguments) {

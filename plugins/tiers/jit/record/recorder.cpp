@@ -78,10 +78,13 @@ struct Recorder::Methods {
             {"RETURN", &R::return_value},
             {"RETURN_CONST", &R::return_value},
             {"YIELD", &R::yield},
+            {"MAKE_GENERATOR", &R::make_generator},
+            {"INTRINSIC", &R::intrinsic},
+            {"CALL_SPREAD", &R::call_spread},
+            {"BUILD_SLICE", &R::build_slice},
+            {"DICT_MERGE", &R::dict_merge},
             // These write no register but their operands, as other opcodes might.
-            {"INTRINSIC", &R::by_interpreter},
-            {"CALL_SPREAD", &R::by_interpreter},
-            {"BUILD_SLICE", &R::by_interpreter},
+
             {"BUILD_SET", &R::by_interpreter},
             {"DELETE_ITEM", &R::by_interpreter},
             {"LIST_EXTEND", &R::by_interpreter},
@@ -187,16 +190,37 @@ void Recorder::finish_instruction() {
 }
 
 bool Recorder::run_instruction() {
-    outcome_.pc = runtime::step(thread_, instruction_.pc(), jit_.end);
+    runtime::Step step{{thread_, thread_.frame, instruction_.pc()}};
+    step.flow = steppers(thread_)[step.machine.header().opcode](step.machine, step.end);
+    runtime::finish_step(thread_, step);
+    outcome_.pc = step.machine.pc;
     return outcome_.pc != nullptr;
+}
+
+// The same in the trace. Each such call is made from a place of its own, so the processor can predict it.
+Id Recorder::call_step() {
+    using runtime::Step;
+    static_assert(sizeof(Step) <= scratch_words * 8 && static_cast<int>(Flow::Miss) == 2 &&
+                  static_cast<int>(Flow::End) == 3);
+    Id step = lir_.scratch();
+    Id pc = lir_.address(instruction_.pc());
+    lir_.store({step, 0, Region::Volatile}, lir_.thread());
+    lir_.store(member(step, &Machine::frame, Region::Volatile), state_.frame_address());
+    lir_.store(member(step, &Machine::pc, Region::Volatile), pc);
+    Id number = lir_.load(member(pc, &InstructionHeader::opcode, Region::Volatile));
+    Id stepper = lir_.load({lir_.address(steppers(thread_)), 0, Region::Volatile, 8, number});
+    begin_opaque();
+    Id flow = call({.op = Op::Call, .a = stepper}, {step, lir_.scratch(offset_of(&Step::end))});
+    lir_.store(member(step, &Step::flow, Region::Volatile), flow);
+    call_if_equal(lir_.with(Op::And, flow, 2), lir_.constant(2), call_of(runtime::finish_step), step);
+    end_opaque();
+    return lir_.load(member(step, &Machine::pc, Region::Volatile));
 }
 
 bool Recorder::record_step(bool is_known) {
     ++jit_.statistics.stepped_instructions;
     state_.settle();
-    begin_opaque();
-    Id next = call(call_of(runtime::step), {lir_.thread(), lir_.address(instruction_.pc()), lir_.address(&jit_.end)});
-    end_opaque();
+    Id next = call_step();
 
     const Scope& scope = state_.scope();
     Frame* frame = thread_.frame;
@@ -216,7 +240,7 @@ bool Recorder::record_step(bool is_known) {
             state_.forget(number);
     } else if (has_run && thread_.frame == caller && may_return && scope.caller) {
         state_.leave();
-        if (scope.link != Link::Discard)
+        if (scope.gives_result())
             state_.forget(scope.return_register);
         finished_pc_ = scope.call_pc;
     } else {

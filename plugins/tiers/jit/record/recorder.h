@@ -41,6 +41,7 @@ private:
     bool merges_here(const Bytecode::Point& point) const;
     bool record_instruction(const Bytecode::Point& point);
     bool run_instruction();
+    Id call_step();
 
     bool record_step(bool is_known);
     void finish_instruction();
@@ -70,12 +71,14 @@ private:
     Id expect_tag(const Input& input);   // That it has now. An object is only checked to be one.
     Id expect_kind(const Input& input);  // Also its exact kind.
     bool expect_shape(const Input& input);
-    bool expect_type(const Input& input);  // Of any value.
-    bool expect_same(Input& input);        // Makes it a constant, if it can be watched.
+    bool expect_type(const Input& input);                   // Of any value.
+    Input member_of(const Input& object, size_t position);  // Of a range, slice or bound method.
+    bool expect_same(Input& input);                         // Makes it a constant, if it can be watched.
     void expect_flag(Id flag, bool is_set, Reason reason) { guard(is_set ? NotEqual : Equal, flag, 0, reason); }
     void overwrite(const Place& place, Value seen, const Input& value);
 
     Id call(Node function, std::initializer_list<Id> arguments) { return lir_.append(function, std::span{arguments}); }
+    void call_if_equal(Id left, Id right, Node function, Id argument);
     Id call_checked(Node function, std::initializer_list<Id> arguments);
     // For a function that may change objects or release them, but runs no Python code.
     Id call_changing(Node function, std::initializer_list<Id> arguments);
@@ -97,6 +100,7 @@ private:
     bool jump_if();
     template <bool Sense>
     bool jump_if_none();
+    bool call_truth(const Input& condition, bool jumps_if_true);
     bool logical_not();
 
     // variables.cpp
@@ -127,7 +131,18 @@ private:
     Id absolute(const Input& number);
     Id truncated(Id real);
     bool concatenate(const Input& left, const Input& right);
-    bool call_operator(Link link, uint16_t detail, Str& name, const Input& left, const Input& right);
+    bool call_operator(Link link, uint64_t detail, Str& name, const Input& left, const Input& right);
+    bool call_binary_method(Operator which, const Input& left, const Input& right);
+
+    // complex_numbers.cpp
+    std::pair<Id, Id> parts_of(const Input& number);
+    Id make_complex(Id real, Id imaginary);
+    Id complex_arithmetic(BinaryOp op, const Input& left, const Input& right);
+    Id complex_magnitude(const Input& number);
+
+    // intrinsics.cpp
+    Id match_class(Inputs& operands);
+    bool intrinsic();
 
     // wide_ints.cpp
     struct Wide;
@@ -150,6 +165,9 @@ private:
     std::optional<Place> place_in_dict(const Input& object, uint32_t offset, Str& name);
     std::optional<Input> read_class_value(const Owned* place);
     std::optional<Input> read_wrapped(const Owned& place);
+    std::optional<Input> read_descriptor(const Input& object, Value descriptor, const Str& name);
+    std::optional<Input> plain_attribute(Input& object, Str& name);
+    Id bind_method(const Input& function, const Input& self);
     struct Found;
     std::optional<Found> find_attribute(Input& object, Str& name);
     std::optional<Found> find_in_class(Input& type, Str& name);
@@ -157,6 +175,7 @@ private:
     bool load_method();
     bool load_super_method();
     bool give_method(const Input& callee, const Input* self, std::initializer_list<Input> others);
+    bool call_setter(const Input& object, Str& name, const Input& value);
     bool store_attr();
     void write_field(const Input& object, uint32_t offset, const Input& value);
     void add_field(const Input& object, uint32_t offset, Shape& shape, const Input& value);
@@ -174,6 +193,7 @@ private:
     }
     Id lookup_key(const Input& key, size_t first_word = 0);
     Id look_up(const Input& dict, const Input& key);
+    bool expect_plain_slice(const Input& key);
     bool get_item();
     bool set_item();
     bool get_slice();
@@ -182,6 +202,17 @@ private:
 
     // builders.cpp
     Id make_tuple(std::vector<Held> items);
+    Id make_immutable(Kind kind, std::vector<Held> members);
+    // A built-in object whose members have their default values, but for those given.
+    template <class Layout>
+    Id make_default(std::initializer_list<std::pair<int32_t, Id>> members = {}) {
+        alignas(Layout) int64_t words[sizeof(Layout) / 8]{};
+        new (words) Layout;
+        return make_from(Layout::builtin, words, members);
+    }
+    Id make_from(Kind kind, std::span<const int64_t> words, std::initializer_list<std::pair<int32_t, Id>> members);
+    bool build_slice();
+    bool dict_merge();
     void append(const Input& list, const Input& item);
     bool store_in_dict(const Input& dict, const Input& key, const Input& value);
     bool add_to_set(const Input& set, const Input& item);
@@ -215,17 +246,20 @@ private:
         Inputs arguments;
         const Tuple* names = nullptr;
         Link link = Link::Store;
-        uint16_t detail = 0;
+        uint64_t detail = 0;
         Shape* new_instance = nullptr;  // It becomes the first argument.
         Inputs used_up{};
     };
     bool call_any();
+    bool call_spread();
+    bool call_value(Input& callee, Inputs arguments, const Tuple* names, Inputs used_up);
+    bool call_special(Str& name, Inputs arguments, Link link = Link::Store, uint64_t detail = 0, Inputs used_up = {});
 
     Function* special_method(const Input& object, Str& name);
     bool call_python(Call call);
     std::optional<Inputs> bind(const Call& call);
     std::optional<Input> default_for(const Input& function, size_t parameter);
-    const Scope& scope_of_callee(Code& code, Link link, uint16_t detail = 0);
+    const Scope& scope_of_callee(Code& code, Link link, uint64_t detail = 0);
     bool should_inline(const Scope& callee) const;
     void start_callee(std::byte* pc);
 
@@ -234,11 +268,15 @@ private:
     void pop_frame();
     bool pass_to_unknown_caller(Id frame, Id result);
     void return_to(const Scope& callee);
-    bool resume_generator(const Input& generator);
+    bool expect_result(const Input& value);
+    bool make_generator();
+    bool resume_generator(const Input& generator, Link link, const Input& sent, const Inputs& used_up = {});
+    bool offer_to_sink(const Input& value);
     bool yield();
 
     // natives.cpp
     bool call_native(Input& callee, const Inputs& arguments, const Inputs& all);
+    bool call_through_builtin(std::string_view name, const Inputs& arguments, const Inputs& all);
     bool call_bound_native(const Input& callee, const Inputs& arguments, const Inputs& all);
     bool call_definition(NativeFunction& function, const Inputs& arguments, const Inputs& all);
     bool call_builtin_type(Input& type, const Inputs& arguments, const Inputs& all);

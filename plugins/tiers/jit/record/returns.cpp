@@ -1,4 +1,7 @@
 // Leaving a frame, by return or yield, and resuming a generator's.
+#include "pycore/continuations.h"
+#include "pycore/sink.h"
+#include "pycore/threading.h"
 #include "recorder.h"
 
 namespace pycore::jit {
@@ -58,23 +61,40 @@ bool Recorder::pass_to_unknown_caller(Id frame, Id result) {
     return true;
 }
 
+// Whether the frame's continuation, if it has one, would have nothing to do.
+bool Recorder::expect_result(const Input& value) {
+    const Scope& scope = state_.scope();
+    if (!scope.has_continuation())
+        return true;
+    if (scope.link == Link::Construct)
+        return value.seen.is_none() && expect_tag(value);
+    if (scope.link == Link::Length || (scope.link == Link::Truth && (scope.detail & IsLength))) {
+        if (!value.seen.is_small_int() || value.seen.as_small_int() < 0)
+            return false;
+        guard(Greater, int_of(value), 0, Reason::Range);
+        return true;
+    }
+    if (scope.link == Link::Membership || scope.link == Link::Truth)
+        return value.seen.is_bool() && expect_tag(value);
+    if (!value.seen.is_not_implemented() && fact(value).tag <= Tag::Immediate && !state_.virtual_object(value.id))
+        guard(NotEqual, value.id, bits(NotImplemented), Reason::Type);
+    return !value.seen.is_not_implemented();
+}
+
 bool Recorder::return_value() {
     const Scope& scope = state_.scope();
     const Frame& seen = *thread_.frame;
     Input value = instruction_.has(OperandKind::Constant) ? known(instruction_.constant()) : input();
     bool is_root = !scope.caller;
-    if (seen.in_generator || (seen.object && state_.is_real()) ||
-        (is_root && seen.on_return != OnReturn::Store && seen.on_return != OnReturn::LeaveLoop))
+    bool is_passed_on = seen.on_return == OnReturn::Store || seen.on_return == OnReturn::NextItem ||
+                        seen.on_return == OnReturn::LeaveLoop;
+    if (seen.in_generator || (seen.object && state_.is_real()) || (is_root && !is_passed_on) || !expect_result(value))
         return false;
-    if (scope.link == Link::Construct ? !value.seen.is_none()
-                                      : scope.has_continuation() && value.seen.is_not_implemented())
-        return false;
-    if (scope.has_continuation() && !state_.virtual_object(value.id)) {
-        if (scope.link == Link::Construct)
-            expect_tag(value);
-        else if (fact(value).tag <= Tag::Immediate)
-            guard(NotEqual, value.id, bits(NotImplemented), Reason::Type);
-    }
+    bool is_true = value.seen != False && value.seen != Value::small_int(0);
+    if (scope.link == Link::Truth)
+        expect_flag(truth_of(value), is_true, Reason::Branch);
+    if (scope.link == Link::Membership && scope.detail != 0)
+        value.id = lir_.apply(Op::Boolean, lir_.negate(truth_of(value)));
     if (state_.is_real())
         guard(Equal, lir_.load(in_frame(state_.frame_address(), &Frame::object)), 0, Reason::Frame);
     if (is_root) {
@@ -92,13 +112,17 @@ bool Recorder::return_value() {
     Held result = take(value);
     if (scope.link == Link::Construct)
         result = state_.take_extra(Scope::FirstOperand);
+    else if (scope.link == Link::Membership)
+        result = {value.id};
     pop_frame();
     state_.leave();
-    if (scope.link == Link::Discard)
-        state_.drop(result);
-    else
+    if (scope.gives_result())
         state_.set(scope.return_register, result);
+    else
+        state_.drop(result);
     return_to(scope);
+    if (scope.link == Link::Truth && is_true == ((scope.detail & JumpsIfTrue) != 0))
+        next_ = reinterpret_cast<std::byte*>(scope.detail & ~BranchBits);
     return true;
 }
 
@@ -108,16 +132,52 @@ void Recorder::return_to(const Scope& callee) {
     has_returned_ = true;
 }
 
-bool Recorder::resume_generator(const Input& input) {
+// For a frame that has not been pushed, whose registers can go straight into the generator.
+bool Recorder::make_generator() {
+    const Scope& scope = state_.scope();
+    Code& code = *scope.code;
+    if (state_.is_real() || scope.link != Link::Store || thread_.details->coroutine_origin_depth != 0)
+        return false;
+    if (code.has(IsCoroutine)) {
+        Id details = lir_.load(state_.in_thread(&Thread::details));
+        guard(Equal, lir_.load(member(details, &ThreadDetails::coroutine_origin_depth)), 0, Reason::Frame);
+    }
+    state_.prepare(scope.base);
+    Id generator = call_checked(call_of(pycore::make_generator),
+                                {lir_.thread(), state_.function(), bits(code), lir_.address(instruction_.next()),
+                                 lir_.constant(instruction_.result())});
+    Id frame = lir_.with(Op::Add, generator, sizeof(Generator));
+    lir_.store(in_frame(frame, &Frame::caller), lir_.constant(0));
+    lir_.store(in_frame(frame, &Frame::function), state_.own(state_.take_extra(Scope::FunctionRegister)));
+    lir_.store(in_frame(frame, &Frame::code), bits(code));
+    lir_.store(in_frame(frame, &Frame::pc), lir_.address(instruction_.pc()));
+    lir_.store(in_frame(frame, &Frame::object), lir_.constant(0));
+    lir_.store(manner_of(frame), lir_.constant(manner(OnReturn::Store, true)));
+    for (size_t number = 0; number < code.register_count; ++number)
+        lir_.store({frame, scope.offset_of(scope.index_of(number)), Region::Volatile}, state_.own(state_.take(number)));
+    state_.leave();
+    Kind kind = code.has(IsCoroutine)        ? Kind::Coroutine
+                : code.has(IsAsyncGenerator) ? Kind::AsyncGenerator
+                                             : Kind::Generator;
+    state_.set(scope.return_register, {state_.learn(generator, Fact::exactly(kind)), true});
+    return_to(scope);
+    return true;
+}
+
+bool Recorder::resume_generator(const Input& input, Link link, const Input& sent, const Inputs& used_up) {
     auto& generator = input.seen.as<Generator>();
     Id id = expect_kind(input);
     Place status = member(id, &Generator::state, Region::Volatile);
-    if (generator.state == GeneratorState::Finished) {
+    if (generator.state == GeneratorState::Finished && link == Link::Iterate) {
         guard(Equal, lir_.load(status), static_cast<int>(GeneratorState::Finished), Reason::Iterator);
         return end_loop();
     }
     if (generator.state > GeneratorState::Suspended || thread_.calls_left <= static_cast<int>(max_depth) ||
         generator.code->register_count > Bytecode::tracked_registers)
+        return false;
+    // Nothing else would keep it alive while it runs.
+    if (link == Link::Send && (!state_.is_in_local(id) || (generator.state == GeneratorState::Created &&
+                                                           !state_.constant_value(sent.id).is_none())))
         return false;
     guard(Below, lir_.load(status), static_cast<int>(GeneratorState::Delegating), Reason::Iterator);
     // That also says which code it runs, which is watched.
@@ -125,7 +185,10 @@ bool Recorder::resume_generator(const Input& input) {
           Reason::Callee);
     guard(Greater, lir_.load(state_.in_thread(&Thread::calls_left)), static_cast<int>(max_depth), Reason::Frame);
 
-    const Scope& callee = scope_of_callee(*generator.code, Link::Iterate);
+    const Scope& callee = scope_of_callee(*generator.code, link);
+    Held received = take(sent);
+    for (const Input& each : used_up)
+        consume(each);
     if (instruction_.has(OperandKind::Out))
         state_.set(instruction_.out(), {bits({})});
     state_.push_frames();
@@ -140,25 +203,45 @@ bool Recorder::resume_generator(const Input& input) {
     lir_.store(in_frame(frame, &Frame::caller), caller);
     lir_.store(in_frame(frame, &Frame::return_pc), lir_.address(callee.return_pc));
     lir_.store({frame, offset_of(&Frame::return_register), Region::Volatile, 4},
-               lir_.constant(callee.return_register | manner(OnReturn::EndIteration, true) << 16));
+               lir_.constant(callee.return_register | manner(callee.on_return(), true) << 16));
     lir_.store(state_.in_thread(&Thread::frame), frame);
     state_.enter_suspended(callee, frame, generator.resume_pc);
     state_.kill(generator.resume_register);
-    state_.set(generator.resume_register, {bits(None)});
+    state_.set(generator.resume_register, received);
     start_callee(generator.resume_pc);
     return true;
+}
+
+bool Recorder::offer_to_sink(const Input& value) {
+    Id frame = state_.frame_address();
+    guard(Equal, lir_.load(manner_of(frame)), manner(OnReturn::LeaveLoop, true), Reason::Frame);
+    Id sink = lir_.load(in_frame(frame, &Frame::sink));
+    guard(NotEqual, sink, 0, Reason::Frame);
+    Id item = word(value);
+    Id is_taken = call({.op = Op::Call, .a = lir_.load(member(sink, &Sink::accept, Region::Volatile))},
+                       {lir_.thread(), sink, item});
+    // It may have added to a list or a set.
+    for (int32_t offset : {offset_of(&List::size), offset_of(&List::storage), offset_of(&Set::size)})
+        lir_.forget({sink, offset});
+    guard(AnyBits, is_taken, 1, Reason::Lookup);
+    return give(bits(None), {value});
 }
 
 bool Recorder::yield() {
     const Scope& scope = state_.scope();
     const Frame& seen = *thread_.frame;
     bool is_root = !scope.caller;
-    if (!seen.in_generator || (seen.on_return != OnReturn::EndIteration && seen.on_return != OnReturn::LeaveLoop))
+    if (!seen.in_generator || seen.on_return == OnReturn::EndDelegation)
         return false;
     Input value = input();
+    bool was_refused = state_.retries > 0 && start_.reason == Reason::Lookup;
+    if (seen.on_return == OnReturn::LeaveLoop && seen.sink && !was_refused)
+        return offer_to_sink(value);
     Id frame = state_.frame_address();
     if (is_root) {
         guard(Equal, lir_.load(manner_of(frame)), manner(seen.on_return, true), Reason::Frame);
+        if (seen.on_return == OnReturn::LeaveLoop && !was_refused)
+            guard(Equal, lir_.load(in_frame(frame, &Frame::sink)), 0, Reason::Frame);
         word(value);
     }
     // What is yielded may stay as it is, unless a register that remains holds it too.

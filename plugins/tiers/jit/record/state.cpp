@@ -96,6 +96,11 @@ bool State::needs_release(size_t number) {
     return lir_[value].op == Op::Virtual || (registers_[scope().index_of(number)].is_owned && is_counted(value));
 }
 
+bool State::is_in_local(Id id) const {
+    auto locals = std::span{registers_}.subspan(scope().index_of(0), scope().code->local_count);
+    return std::ranges::find(locals, id, &Register::value) != locals.end();
+}
+
 bool State::is_held(Id id, bool must_own) {
     bool is_found = false;
     each_holder([&](Id value, bool is_owned) { is_found |= value == id && (is_owned || !must_own); });

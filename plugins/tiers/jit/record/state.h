@@ -72,6 +72,7 @@ public:
     Id own(Held held);           // For storing elsewhere. The caller has called word().
     void drop(Held held);
     bool needs_release(size_t number);
+    bool is_in_local(Id id) const;
     void release_dropped();
     enum class Counts : uint8_t { Safe, Exact };
     void take_counts(Counts how = Counts::Safe);

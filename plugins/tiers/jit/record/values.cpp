@@ -133,6 +133,8 @@ Id State::add_virtual(VirtualObject object) {
         Fact known = Fact::exactly(object.shape->new_header.exact_kind);
         known.shape = unit_.number_of(*object.shape);
         learn(object.id, known);
+    } else if (object.kind == VirtualKind::Complex) {
+        learn(object.id, Fact::exactly(Kind::Complex));
     }
     return virtuals_.emplace_back(std::move(object)).id;
 }
@@ -186,8 +188,8 @@ Id State::make(Id id) {
         }
     } else {
         Id arguments[] = {lir_.thread(), object.low, object.high};
-        auto function = object.kind == VirtualKind::Wide ? runtime::make_wide : runtime::make_signed_wide;
-        made = lir_.append(call_of(function), arguments);
+        made = lir_.append(call_of(runtime::maker_of(object.kind)), arguments);
+        learn(made, fact(id));
     }
     hand_over(id, made);
     is_building_ = was_building;

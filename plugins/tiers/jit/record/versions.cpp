@@ -112,7 +112,7 @@ Site& State::add_version(Reason reason) {
         } else {
             bool is_real = entry.fact.tag == Tag::Float;
             std::span<const Location> choices = Backend::registers(is_real);
-            bool gets_register = is_in_use && (&owner == position.scope || scope().link == Link::Iterate) &&
+            bool gets_register = is_in_use && (&owner == position.scope || scope().is_generator()) &&
                                  taken[is_real] + spare_registers < choices.size();
             entry.from = is_real ? From::Real : From::Word;
             entry.is_stored = false;

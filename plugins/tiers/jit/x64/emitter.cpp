@@ -386,9 +386,11 @@ private:
             Location location = node.op == Op::Call ? argument_locations[position] : first_float_location + position;
             moves.push_back({location, trace_.list_of(node)[position]});
         }
+        if (node.a)
+            moves.push_back({static_cast<Location>(r10.getIdx()), node.a});
         registers_.save_for_call();
         registers_.move_all(std::move(moves));
-        call_function(node.bits);
+        node.a ? call(r10) : call_function(node.bits);
         registers_.forget_lost_registers();
         if (node.op == Op::FloatCall)
             registers_.arrive(id, first_float_location);
