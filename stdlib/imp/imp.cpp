@@ -1,5 +1,6 @@
-// The _imp module: what Lib's importlib needs of the interpreter. There are no frozen modules and no C extensions.
+// The _imp module: what Lib's importlib needs of the interpreter. There are no frozen modules.
 #include "pycore/api.h"
+#include "pycore/extensions.h"
 #include "pycore/importing.h"
 
 namespace pycore::imp {
@@ -29,8 +30,20 @@ Result<int> exec_builtin(Thread& thread, Value module) {
     return 0;
 }
 
-Result<void> refuse_extension(Thread& thread, Value, Value) {
-    return thread.raise(Exc::ImportError, "pycore cannot load CPython's extension modules");
+Result<Ref<Module>> create_dynamic(Thread& thread, Value spec, Value) {
+    Owned name = TRY(get_attr(thread, spec, "name"));
+    if (!name.is<Str>())
+        return thread.raise(Exc::TypeError, "module name must be a string");
+    Owned path = TRY(get_attr(thread, spec, "origin"));
+    if (!path.is<Str>())
+        return thread.raise(Exc::TypeError, "module filename must be a string");
+    return create_extension_module(thread, name.as<Str>(), path.as<Str>());
+}
+
+Result<Ref<List>> extension_suffixes(Thread& thread) {
+    Ref<List> suffixes = make<List>(thread);
+    TRY(suffixes->append(thread, Str::from(thread, extension_suffix())));
+    return suffixes;
 }
 
 Result<void> refuse_frozen(Thread& thread, const Str& name, Value) {
@@ -51,8 +64,8 @@ constexpr MethodDef functions[] = {
     method<"is_builtin(name, /)", is_builtin>("Whether a native module has this name."),
     method<"create_builtin(spec, /)", create_builtin>("Makes an empty native module."),
     method<"exec_builtin(mod, /)", exec_builtin>("Fills in a native module."),
-    method<"extension_suffixes()", no_names>("Gives an empty list: native modules are plugins."),
-    method<"create_dynamic(spec, file=None, /)", refuse_extension>("Raises ImportError."),
+    method<"extension_suffixes()", extension_suffixes>("Gives the endings of the file names of extension modules."),
+    method<"create_dynamic(spec, file=None, /)", create_dynamic>("Loads an extension, and makes its empty module."),
     method<"exec_dynamic(mod, /)", exec_builtin>("Fills in a native module."),
     method<"is_frozen(name, /)", [](Thread&, const Str&) { return false; }>("Gives False: no module is frozen."),
     method<"find_frozen(name, /, *, withdata=False)", [](Thread&, const Str&, bool) {}>("Gives None."),

@@ -141,6 +141,7 @@ absl::Status run_cpython_tests(const ConformSettings& settings, const std::vecto
         concatenate(*driver, {"--tests", settings.cpython_tests, "--lists", conformance_folder() / "_cpython", "--jobs",
                               std::to_string(settings.jobs), "--timeout", std::to_string(settings.time_limit)});
     words.push_back("--dialect=" + dialect_in(settings.variant));
+    words.push_back("--fixtures=" + cpython_fixture_folder().string());
     if (!settings.table.empty())
         words.push_back("--table=" + settings.table);
     for (const std::string& name : selection)

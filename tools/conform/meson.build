@@ -8,3 +8,6 @@ tools_sources += files(
   'suite_report.cpp',
 )
 tools_test_sources += files('golden_test.cpp', 'grading_test.cpp')
+if get_option('tests')
+  subdir('fixtures')
+endif

@@ -35,6 +35,7 @@ fs::path opcode_sources_folder() { return data_folder("opcodes", "plugins/opcode
 fs::path conformance_folder() { return data_folder("conformance", "conformance"); }
 fs::path random_programs_folder() { return data_folder("random", "tools/conform/random"); }
 fs::path cpython_driver_folder() { return data_folder("cpython", "tools/conform/cpython"); }
+fs::path cpython_fixture_folder() { return executable_folder() / "tools/conform/fixtures"; }
 fs::path benchmark_folder() { return data_folder("benchmarks", "tools/bench/programs"); }
 fs::path library_benchmark_folder() { return data_folder("library-benchmarks", "tools/bench/library"); }
 

@@ -17,5 +17,6 @@ std::filesystem::path benchmark_folder();
 std::filesystem::path library_benchmark_folder();
 std::filesystem::path random_programs_folder();
 std::filesystem::path cpython_driver_folder();
+std::filesystem::path cpython_fixture_folder();  // Only a build folder has it.
 
 }  // namespace pycore::tools

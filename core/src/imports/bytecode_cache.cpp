@@ -16,6 +16,7 @@
 #include "pycore/operations.h"
 #include "pycore/pipeline.h"
 #include "runtime/fingerprint.h"
+#include "vm/verifier.h"
 
 namespace pycore {
 namespace {
@@ -82,7 +83,10 @@ Result<Ref<Code>> read_cache(Thread& thread, const std::string& path, const std:
     Result<Owned> code = unmarshal(thread, std::string_view{*contents}.substr(sizeof(CacheHeader)));
     if (code.failed() && !thread.catch_exception(Exc::Exception))
         return Raised{};
-    return code.ok() && code.value().is<Code>() ? std::move(code.value()).cast<Code>() : nullptr;
+    if (code.failed() || !code.value().is<Code>())
+        return nullptr;
+    trust(code.value().as<Code>());
+    return std::move(code.value()).cast<Code>();
 }
 
 bool write_cache(const std::string& path, std::string_view contents, unsigned mode) {

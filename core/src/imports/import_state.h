@@ -1,5 +1,6 @@
-// Importing is native until a program looks at importlib's state. From then on finding a module goes through
-// sys.meta_path, so that hooks are honoured. Both ways share the module locks and the bytecode cache.
+// Importing is native until a program looks at importlib's state. From then on a module is found natively only
+// while the hooks are as importlib made them, and otherwise through sys.meta_path. Both ways share the module locks and
+// the bytecode cache.
 #pragma once
 
 #include "pycore/import_system.h"
@@ -10,7 +11,7 @@ namespace pycore {
 
 // How a module was found, which is all that its __spec__ is later made from.
 struct Origin {
-    enum class Type : uint8_t { Native, Source, Main };
+    enum class Type : uint8_t { Native, File, Main };
 
     Type type = Type::Native;
     Ref<Str> name;
@@ -26,6 +27,7 @@ struct ImportState {
     struct FreshModule {
         Ref<Module> module;
         std::string name;
+        const ModuleSpec* extension = nullptr;
     };
 
     Ref<Module> sys;
@@ -61,8 +63,19 @@ Raised raise_import_error(Thread& thread, Exc kind, Result<Ref<Str>> message, Va
 Result<void> defer_spec(Thread& thread, Module& module, Origin origin);
 // Whether imports must go through sys.meta_path. Loads importlib if a program has assigned to its state.
 Result<bool> uses_import_hooks(Thread& thread);
+// Once importlib is loaded: whether its finders would find just what the native search does.
+bool has_standard_finders(Thread& thread);
+Result<bool> has_standard_finder(Thread& thread, const Str& path_entry);
+Result<void> note_standard_finders(Thread& thread);
 void remove_importlib_frames(Thread& thread);  // From the pending exception's traceback.
 
+// Lib has no extension modules, which spares its imports a system call.
+bool may_hold_extensions(Thread& thread, std::string_view folder);
+// For a module that was not found: raises ImportError if CPython would have found a C extension.
+Result<void> refuse_cpython_extension(Thread& thread, const Str& name);
+Result<void> explain_extensions_in(Thread& thread, Module& bootstrap);  // Has importlib's own imports do the same.
+
+bool is_library_code(Thread& thread, const Code& code);
 std::string cache_path_of(Thread& thread, const std::string& source_path);
 
 // A thread holds a module's lock while it imports that module. It may take it again.

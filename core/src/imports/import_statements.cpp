@@ -133,12 +133,14 @@ Raised raise_cannot_import(Thread& thread, Value module, Value module_name, cons
 
 }  // namespace
 
-bool is_running_library(Thread& thread) {
+bool is_library_code(Thread& thread, const Code& code) {
     const Folders& folders = thread.interpreter.folders;
-    std::string file = thread.frame ? thread.frame->code->filename->utf8() : "";
+    std::string file = code.filename->utf8();
     bool is_in_lib = file.starts_with(folders.lib + "/") && !file.starts_with(folders.lib + "/site-packages/");
     return is_in_lib || file.starts_with(folders.overlay + "/") || file.starts_with("<frozen ");
 }
+
+bool is_running_library(Thread& thread) { return thread.frame && is_library_code(thread, *thread.frame->code); }
 
 Result<Owned> import_at_level(Thread& thread, Value name, Value globals, Value from_list, int level) {
     if (const ImportSystem* system = import_state(thread).replacement) {

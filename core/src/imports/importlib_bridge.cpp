@@ -28,11 +28,22 @@ Result<Ref<Module>> run_bootstrap_module(Thread& thread, std::string_view name, 
     return module;
 }
 
+Result<Owned> make_file_spec(Thread& thread, const Origin& origin) {
+    const ImportState& state = import_state(thread);
+    if (!origin.path->is_ascii() || !origin.path->bytes().ends_with(".py"))
+        return call_method(thread, state.external, "spec_from_file_location", origin.name, origin.path);
+    Owned loader = TRY(call_method(thread, state.external, "SourceFileLoader", origin.name, origin.path));
+    Owned spec = TRY(call_method(thread, state.bootstrap, "ModuleSpec", origin.name, loader));
+    TRY(set_attr(thread, spec, thread.name<"origin">(), origin.path));
+    TRY(set_attr(thread, spec, thread.name<"has_location">(), True));
+    return spec;
+}
+
 Result<Owned> make_spec(Thread& thread, Module& module, const Origin& origin) {
     const ImportState& state = import_state(thread);
     Owned spec;
-    if (origin.type == Origin::Type::Source) {
-        spec = TRY(call_method(thread, state.external, "spec_from_file_location", origin.name, origin.path));
+    if (origin.type == Origin::Type::File) {
+        spec = TRY(make_file_spec(thread, origin));
     } else {
         Owned importer = TRY(get_attr(thread, state.bootstrap, "BuiltinImporter"));
         spec = TRY(call_method(thread, state.bootstrap, "ModuleSpec", origin.name, importer));
@@ -87,6 +98,7 @@ Result<void> install_importlib(Thread& thread) {
     Ref<Module> bootstrap = TRY(run_bootstrap_module(thread, "_frozen_importlib", ""));
     state.bootstrap = bootstrap;
     TRY(bootstrap->add(thread, "_get_module_lock", module_lock_factory(thread)));
+    TRY(explain_extensions_in(thread, *bootstrap));
     for (const char* needed : {"_thread", "_warnings", "_weakref"})
         TRY(import_module(thread, needed));
     TRY(call_method(thread, bootstrap, "_install", state.sys, imp));
@@ -103,7 +115,7 @@ Result<void> install_importlib(Thread& thread) {
         if (Owned module = next.module->get())
             TRY(give_spec(thread, module.as<Module>(), next.origin));
     }
-    return {};
+    return note_standard_finders(thread);
 }
 
 // Tracers and the recursion limit do not see the loading.

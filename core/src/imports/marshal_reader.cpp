@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "heap/pages.h"
 #include "imports/marshal_format.h"
 #include "pycore/call.h"
 #include "pycore/codecs.h"
@@ -20,7 +21,9 @@ public:
     Reader(Thread& thread, std::string_view input, Value file, bool allows_code)
         : thread_{thread}, input_{input}, file_{file}, allows_code_{allows_code} {}
 
-    Result<Owned> read(const char* container = "object") {
+    PYCORE_INLINE Result<Owned> read(const char* container = "object") {
+        if (Value known = take_reference())
+            return known;
         Owned value = TRY(read_or_end());
         if (!value)
             return thread_.raise(Exc::TypeError, "NULL object in marshal data for {}", container);
@@ -32,9 +35,20 @@ public:
 private:
     Raised bad_data(const char* cause) { return thread_.raise(Exc::ValueError, "bad marshal data ({})", cause); }
 
-    // The bytes stay valid until the next call.
-    Result<std::string_view> take(size_t count, const char* shortage = "marshal data too short") {
-        if (count > input_.size() && file_) [[unlikely]] {
+    // Half of the values in code are references. Gives empty unless a sound one comes next.
+    PYCORE_INLINE Value take_reference() {
+        uint32_t position = 0;
+        if (input_.size() <= sizeof position || static_cast<Tag>(input_[0]) != Tag::Reference || depth_ >= max_depth)
+            return {};
+        std::memcpy(&position, input_.data() + 1, sizeof position);
+        if (position >= remembered_.size() || !remembered_[position])
+            return {};
+        input_.remove_prefix(1 + sizeof position);
+        return remembered_[position];
+    }
+
+    [[gnu::noinline]] Result<void> refill(size_t count, const char* shortage) {
+        if (file_) {
             chunk_ = TRY(call_method(thread_, file_, "read", make_int(thread_, count)));
             if (!chunk_.is<Bytes>())
                 return thread_.raise(Exc::TypeError, "file.read() returned not bytes but {}", TypeName{chunk_});
@@ -44,22 +58,29 @@ private:
                                      count, input_.size());
             }
         }
-        if (count > input_.size()) [[unlikely]]
+        if (count > input_.size())
             return thread_.raise(Exc::EOFError, file_ && count > 1 ? "EOF read where not expected" : shortage);
+        return {};
+    }
+
+    // The bytes stay valid until the next call.
+    PYCORE_INLINE Result<std::string_view> take(size_t count, const char* shortage = "marshal data too short") {
+        if (count > input_.size()) [[unlikely]]
+            TRY(refill(count, shortage));
         std::string_view taken{input_.data(), count};
         input_.remove_prefix(count);
         return taken;
     }
 
     template <class T>
-    Result<T> get() {
+    PYCORE_INLINE Result<T> get() {
         T number;
         const char* shortage = sizeof number == 1 ? "EOF read where object expected" : "marshal data too short";
         std::memcpy(&number, TRY(take(sizeof number, shortage)).data(), sizeof number);
         return number;
     }
 
-    Result<size_t> get_size(bool is_short, const char* out_of_range) {
+    PYCORE_INLINE Result<size_t> get_size(bool is_short, const char* out_of_range) {
         if (is_short)
             return TRY(get<uint8_t>());
         int32_t size = TRY(get<int32_t>());
@@ -68,7 +89,7 @@ private:
         return size;
     }
 
-    Result<double> get_float(bool is_text) {
+    [[gnu::noinline]] Result<double> get_float(bool is_text) {
         if (!is_text)
             return get<double>();
         std::string_view text = TRY(take(TRY(get<uint8_t>())));
@@ -77,7 +98,7 @@ private:
         return thread_.raise(Exc::ValueError, "could not convert string to float: '{}'", text);
     }
 
-    Result<Owned> read_big_int() {
+    [[gnu::noinline]] Result<Owned> read_big_int() {
         int64_t signed_count = TRY(get<int32_t>());
         size_t count = std::abs(signed_count);
         std::string_view digits = TRY(take(count * 2));
@@ -119,11 +140,14 @@ private:
             return thread_.raise(Exc::EOFError, "EOF read where object expected");
         Ref<Tuple> tuple = TRY(Tuple::with_length(thread_, static_cast<Index>(size)));
         for (size_t position = 0; position < size; ++position)
-            tuple->items()[position] = TRY(read("tuple"));
+            new (tuple->items() + position) Owned{TRY(read("tuple"))};
+        // The collector does not look into code, so it could never free these.
+        if (is_in_code_)
+            tuple->flags |= permanent_flag;
         return tuple;
     }
 
-    Result<Owned> read_list(Owned* place) {
+    [[gnu::noinline]] Result<Owned> read_list(Owned* place) {
         size_t size = TRY(get_size(false, "list size out of range"));
         Ref<List> list = make<List>(thread_);
         *place = list;
@@ -132,7 +156,7 @@ private:
         return list;
     }
 
-    Result<Owned> read_dict(Owned* place) {
+    [[gnu::noinline]] Result<Owned> read_dict(Owned* place) {
         Ref<Dict> dict = make<Dict>(thread_);
         *place = dict;
         while (Owned key = TRY(read_or_end())) {
@@ -144,14 +168,14 @@ private:
         return dict;
     }
 
-    Result<Owned> read_set(Kind kind) {
+    [[gnu::noinline]] Result<Owned> read_set(Kind kind) {
         Ref<List> items = make<List>(thread_);
         for (size_t size = TRY(get_size(false, "set size out of range")); size > 0; --size)
             TRY(items->append(thread_, TRY(read("set"))));
         return Set::from_iterable(thread_, kind, items);
     }
 
-    Result<Owned> read_code_parts() {
+    [[gnu::noinline]] Result<Owned> read_code_parts() {
         CodeParts parts;
         auto read_number = [&]<class T>(T& field) -> Result<void> {
             field = TRY(get<T>());
@@ -168,7 +192,7 @@ private:
         return Code::create(thread_, std::move(parts));
     }
 
-    Result<Owned> read_code() {
+    [[gnu::noinline]] Result<Owned> read_code() {
         if (!allows_code_)
             return thread_.raise(Exc::ValueError, "unmarshalling code objects is disallowed");
         CodeEnvelope envelope = TRY(get<CodeEnvelope>());

@@ -1,6 +1,7 @@
 core_sources += files(
   'bytecode_cache.cpp',
   'command_source.cpp',
+  'extensions.cpp',
   'import_statements.cpp',
   'importlib_bridge.cpp',
   'marshal_reader.cpp',
@@ -8,4 +9,5 @@ core_sources += files(
   'module_loading.cpp',
   'module_locks.cpp',
   'native_modules.cpp',
+  'standard_finders.cpp',
 )

@@ -8,6 +8,7 @@
 #include "pycore/api.h"
 #include "pycore/codecs.h"
 #include "pycore/command_source.h"
+#include "pycore/extensions.h"
 #include "pycore/files.h"
 #include "pycore/interpreter.h"
 
@@ -22,20 +23,31 @@ struct Finding {
     std::string path{};
 };
 
-Finding find_in_folder(const std::string& folder, std::string_view tail, bool& saw_bare_folder) {
+// The file of an extension or of source, in importlib's order. Empty if there is neither.
+std::string module_file(const std::string& stem, bool may_be_extension) {
+    if (may_be_extension) {
+        if (std::string path = stem + std::string{extension_suffix()}; files::is_file(path))
+            return path;
+    }
+    std::string path = stem + ".py";
+    return files::is_file(path) ? path : "";
+}
+
+Finding find_in_folder(Thread& thread, const std::string& folder, std::string_view tail, bool& saw_bare_folder) {
+    bool may_be_extension = may_hold_extensions(thread, folder);
     std::string stem = files::join(folder, tail);
     struct stat status;
     if (stat(stem.c_str(), &status) != 0) {
         if (errno == ENOTDIR)
             return {Finding::Type::ForImportlib};
     } else if (S_ISDIR(status.st_mode)) {
-        if (std::string path = stem + "/__init__.py"; files::is_file(path))
+        if (std::string path = module_file(stem + "/__init__", may_be_extension); !path.empty())
             return {Finding::Type::Package, path};
         if (files::is_file(stem + "/__init__.pyc"))
             return {Finding::Type::ForImportlib};
         saw_bare_folder = true;
     }
-    if (std::string path = stem + ".py"; files::is_file(path))
+    if (std::string path = module_file(stem, may_be_extension); !path.empty())
         return {Finding::Type::Module, path};
     return {files::is_file(stem + ".pyc") ? Finding::Type::ForImportlib : Finding::Type::Nothing};
 }
@@ -46,15 +58,19 @@ Result<Finding> find_on_path(Thread& thread, Value search_path, std::string_view
     if (tail.empty() || tail.find_first_of(std::string_view{"/\0", 2}) != std::string_view::npos)
         return Finding{};
     bool saw_bare_folder = false;
+    bool has_hooks = TRY(uses_import_hooks(thread));
     Ref<Tuple> entries = TRY(Tuple::from_iterable(thread, search_path));
     for (Value entry : *entries) {
         if (!entry.is<Str>())
             continue;
+        if (has_hooks && !TRY(has_standard_finder(thread, entry.as<Str>())))
+            return Finding{Finding::Type::ForImportlib};
         std::string folder = TRY(to_system_path(thread, entry));
         if (!folder.starts_with('/'))
             folder = folder.empty() || folder == "." ? files::current_folder()
                                                      : files::join(files::current_folder(), folder);
-        if (Finding finding = find_in_folder(folder, tail, saw_bare_folder); finding.type != Finding::Type::Nothing)
+        if (Finding finding = find_in_folder(thread, folder, tail, saw_bare_folder);
+            finding.type != Finding::Type::Nothing)
             return finding;
     }
     return Finding{saw_bare_folder ? Finding::Type::ForImportlib : Finding::Type::Nothing};
@@ -122,10 +138,12 @@ Result<Owned> load_native(Thread& thread, const Str& name) {
     return execute(thread, name, *module, [&] { return initialize_native_module(thread, *module); });
 }
 
-Result<Owned> load_source(Thread& thread, const Str& name, const Str& parent, const Finding& finding) {
+Result<Owned> load_file(Thread& thread, const Str& name, const Str& parent, const Finding& finding) {
     bool is_package = finding.type == Finding::Type::Package;
     Ref<Str> path = Str::from(thread, finding.path);
-    Ref<Module> module = TRY(Module::create(thread, name));
+    bool is_extension = finding.path.ends_with(extension_suffix());
+    Ref<Module> module =
+        TRY(is_extension ? create_extension_module(thread, name, *path) : Module::create(thread, name));
     TRY(module->add(thread, "__package__", is_package ? name : parent));
     if (is_package) {
         Ref<List> package_path = make<List>(thread);
@@ -133,8 +151,10 @@ Result<Owned> load_source(Thread& thread, const Str& name, const Str& parent, co
         TRY(module->add(thread, "__path__", package_path));
     }
     TRY(module->add(thread, "__file__", path));
+    TRY(defer_spec(thread, *module, {Origin::Type::File, name, path}));
+    if (is_extension)
+        return execute(thread, name, *module, [&] { return initialize_native_module(thread, *module); });
     TRY(module->add(thread, "__cached__", Str::from(thread, cache_path_of(thread, finding.path))));
-    TRY(defer_spec(thread, *module, {Origin::Type::Source, name, path}));
     return execute_source(thread, name, *module, finding.path);
 }
 
@@ -165,14 +185,14 @@ Result<Owned> find_and_load(Thread& thread, const Str& name, const Str& parent, 
         if (Owned module = loaded_modules(thread).get_name(name))
             return module;
     }
-    if (TRY(uses_import_hooks(thread)))
+    if (TRY(uses_import_hooks(thread)) && !has_standard_finders(thread))
         return load_through_hooks(thread, name, package_path);
     if (has_native_module(thread, name.utf8()))
         return load_native(thread, name);
     Owned search_path = package_path.is_none() ? TRY(top_level_path(thread)) : Owned{package_path};
     Finding finding = TRY(find_on_path(thread, search_path, tail.utf8()));
     if (finding.type == Finding::Type::Module || finding.type == Finding::Type::Package)
-        return load_source(thread, name, parent, finding);
+        return load_file(thread, name, parent, finding);
     if (finding.type == Finding::Type::ForImportlib)
         TRY(load_importlib(thread));
     return TRY(uses_import_hooks(thread)) ? load_through_hooks(thread, name, package_path) : Owned{};
@@ -214,9 +234,11 @@ Result<Owned> import_locked(Thread& thread, const Str& name) {
         }
     }
     Owned module = TRY(find_and_load(thread, name, *parent, *tail, package_path));
-    if (!module)
+    if (!module) {
+        TRY(refuse_cpython_extension(thread, name));
         return raise_import_error(thread, Exc::ModuleNotFoundError,
                                   format_str(thread, "No module named {}", Repr{name}), name);
+    }
     if (parent->length() > 0)
         TRY(bind_in_package(thread, *parent, *tail, module));
     else if (name.equals("linecache"))

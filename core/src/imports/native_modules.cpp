@@ -4,6 +4,7 @@
 #include "imports/import_state.h"
 #include "pycore/call.h"
 #include "pycore/catalog.h"
+#include "pycore/extensions.h"
 #include "pycore/files.h"
 #include "pycore/pipeline.h"
 #include "pycore/trace.h"
@@ -42,13 +43,19 @@ bool is_hidden(Thread& thread, std::string_view name, const std::string& plugin_
     return system && name != system->builtins_name && plugin_path == bundled_path(thread, name);
 }
 
+// A plugin that was found on sys.path does not make its modules built-in.
+bool is_native_module(Thread& thread, const Part& part) {
+    return part.kind == "module" && !is_hidden(thread, part.name, part.plugin->path) &&
+           (part.plugin->is_extra || !part.plugin->path.ends_with(extension_suffix()));
+}
+
 const ModuleSpec* registered_spec(Thread& thread, std::string_view name) {
     for (const ModuleSpec* spec : thread.interpreter.configuration.host.native_modules) {
         if (spec->name == name)
             return spec;
     }
     for (const Part& part : thread.interpreter.plugins->parts) {
-        if (part.kind == "module" && part.name == name && !is_hidden(thread, name, part.plugin->path))
+        if (part.name == name && is_native_module(thread, part))
             return static_cast<const ModuleSpec*>(part.definition);
     }
     return nullptr;
@@ -139,7 +146,7 @@ std::vector<std::string> native_module_names(Thread& thread) {
         }
     }
     for (const Part& part : thread.interpreter.plugins->parts) {
-        if (part.kind == "module" && !is_hidden(thread, part.name, part.plugin->path))
+        if (is_native_module(thread, part))
             names.emplace_back(part.name);
     }
     for (const ModuleSpec* spec : configuration.host.native_modules)
@@ -179,7 +186,7 @@ Result<void> initialize_native_module(Thread& thread, Module& module) {
         return {};
     ImportState::FreshModule taken = std::move(*found);
     fresh.erase(found);
-    return fill_module(thread, module, taken.name);
+    return taken.extension ? apply_spec(thread, module, *taken.extension) : fill_module(thread, module, taken.name);
 }
 
 Result<void> initialize_as_bundled(Thread& thread, Module& module, std::string_view name) {

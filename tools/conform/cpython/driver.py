@@ -67,6 +67,8 @@ def run_from(module: Module, first: int, settings: argparse.Namespace) -> int | 
         # The folder that holds the tests is a Lib, which must not come before pycore's own.
         packages.mkdir()
         (packages / "test").symlink_to(settings.tests.resolve())
+        for fixture in settings.fixtures.glob("*.so") if settings.fixtures else ():
+            (packages / fixture.name).symlink_to(fixture)
         with output.open("wb") as sink:
             process = subprocess.Popen(
                 [*settings.command, WORKER, module.name, str(first), log],
@@ -140,6 +142,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tests", type=Path, required=True, help="CPython's Lib/test")
     parser.add_argument("--lists", type=Path, required=True, help="holds modules.tsv and the lists of tests")
+    parser.add_argument("--fixtures", type=Path, help="holds the extension modules that the tests import")
     parser.add_argument("--dialect", required=True, help="the version of Python that the tests are for")
     parser.add_argument("--jobs", type=int, required=True)
     parser.add_argument("--timeout", type=float, required=True, help="seconds for one test")
