@@ -5,8 +5,11 @@
 // that the recorder needs to carry on from there, so an exit that is taken often becomes the start of another trace.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <deque>
 #include <map>
+#include <optional>
 #include <unordered_set>
 
 #include "bytecode.h"

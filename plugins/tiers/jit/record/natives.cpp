@@ -141,7 +141,7 @@ Id Recorder::is_instance_of(const Input& value, const Input& classes) {
             return 0;
         is_one |= type.is_subtype_of(candidate.seen.as<Type>());
     }
-    if (type.has(HasOwnModel) || (!is_one && !reports_real_class(thread_, type)))
+    if (!is_one && (type.has(HasOwnModel) || !reports_real_class(thread_, type)))
         return 0;
     if (state_.retries < 3 || candidates.size() != 1)
         return expect_type(value) ? lir_.constant(is_one) : 0;
@@ -246,8 +246,25 @@ bool Recorder::inline_method(std::string_view name, const Inputs& arguments, con
     return false;
 }
 
+// Where range() makes a list, a loop needs only the numbers.
+bool Recorder::loop_over_range(const Inputs& arguments, const Inputs& all) {
+    const Bytecode::Point& next = state_.scope().bytecode->at(instruction_.next());
+    if (arguments.empty() || next.instruction.opcode().name.view() != "GET_ITER" || is_replaced(thread_, next.opcode) ||
+        !next.instruction.source().is_consumed || next.instruction.source().number != instruction_.result())
+        return false;
+    Id range = make_range(arguments);
+    if (range) {
+        // The interpreter, which runs it next, must make the same.
+        thread_.frame->registers()[all[all.size() - arguments.size() - 1].source.number] = thread_.type(Kind::Range);
+        give(range, all);
+    }
+    return range != 0;
+}
+
 // The built-in functions that come down to a special method or a generator.
 bool Recorder::call_through_builtin(std::string_view name, const Inputs& arguments, const Inputs& all) {
+    if (name == "range" && all[all.size() - arguments.size() - 1].source.is_consumed)
+        return loop_over_range(arguments, all);
     if (arguments.size() != 1)
         return false;
     Inputs used_up{all.begin(), all.end() - 1};

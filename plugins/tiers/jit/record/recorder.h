@@ -276,6 +276,7 @@ private:
 
     // natives.cpp
     bool call_native(Input& callee, const Inputs& arguments, const Inputs& all);
+    bool loop_over_range(const Inputs& arguments, const Inputs& all);
     bool call_through_builtin(std::string_view name, const Inputs& arguments, const Inputs& all);
     bool call_bound_native(const Input& callee, const Inputs& arguments, const Inputs& all);
     bool call_definition(NativeFunction& function, const Inputs& arguments, const Inputs& all);
