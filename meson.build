@@ -52,6 +52,18 @@ endif
 gmp = dependency('gmp')
 threads = dependency('threads')
 
+mpdec_prefix = get_option('mpdec')
+if mpdec_prefix == ''
+  mpdec = dependency('libmpdec', required: false)
+else
+  mpdec = declare_dependency(dependencies: cpp.find_library('mpdec', dirs: mpdec_prefix / 'lib'),
+    compile_args: ['-isystem', mpdec_prefix / 'include'])
+  # This copy lies beside libpycore, and an install has the licence that opens its header.
+  configure_file(input: mpdec_prefix / 'lib/libmpdec.so.4', output: 'libmpdec.so.4', copy: true, install_dir: home_dir)
+  configure_file(input: mpdec_prefix / 'include/mpdecimal.h', output: 'libmpdec.txt', capture: true,
+    command: ['sed', '/[*][/]/q', '@INPUT@'], install_dir: licence_dir)
+endif
+
 # Each folder adds to these lists. The targets are declared where their outputs must land.
 core_sources = []
 core_deps = [gmp, threads, dependency('dl')]

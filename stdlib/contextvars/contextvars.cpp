@@ -1,14 +1,14 @@
 // _contextvars. Copies of a context share one dict of variables until either is changed.
 #include "pycore/api.h"
 #include "pycore/classes.h"
-#include "pycore/threading.h"
+#include "pycore/variable_context.h"
 
 namespace pycore {
 namespace {
 
-struct Context : Object {
+struct Context : VariableContext {
     static const TypeSpec spec;
-    explicit Context(Ref<Dict> shared) : values{std::move(shared)} {}
+    explicit Context(Ref<Dict> shared) { values = std::move(shared); }
     void trace(Tracer& tracer) { tracer(values); }
 
     // Iterators and views hold the dict too, so they never see a change.
@@ -18,7 +18,6 @@ struct Context : Object {
         return values.get();
     }
 
-    Ref<Dict> values;
     bool is_entered = false;
 };
 

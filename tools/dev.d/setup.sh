@@ -24,6 +24,7 @@ build_packages=(
     libexpat1-dev:expat.h
     libsqlite3-dev:sqlite3.h
     libre2-dev:re2/re2.h
+    uuid-dev:uuid/uuid.h
 )
 lint_packages=(git:git clang-format-19:clang-format-19 clang-tidy-19:clang-tidy-19)
 
