@@ -24,6 +24,7 @@ struct Semantics {
     bool warns_of_number_subclasses = true;
     bool class_gives_plain_function = true;  // Otherwise reading one from a class must go through its __get__.
     bool has_module_hooks = true;            // __getattr__, and hints at why an attribute is missing.
+    bool has_later_format_options = true;    // `z`, `_`, and `#` for floats.
 
     // The dialect's name for a special method, a native type or a module, given Python 3's. Empty if it has none.
     std::string_view (*rename)(std::string_view name) = nullptr;
@@ -37,7 +38,7 @@ struct Semantics {
     // `container[start:stop]`, unless that is an exact str, list or tuple. An omitted bound is None.
     Result<Owned> (*get_slice)(Thread&, Value container, Value start, Value stop) = nullptr;
     Result<bool> (*matches_handler)(Thread&, Value exception, Value classes) = nullptr;
-    // The Python function that calling a bound method comes down to, with just these arguments. Null if none.
+    // The Python function that calling a bound method comes down to, with no self added. It may go by the first argument.
     Function* (*unwrap_method)(Thread&, Value method, Args) = nullptr;
 
     // Has the last word on a class's slots, whenever they are derived.

@@ -93,6 +93,7 @@ enum TypeFlag : uint32_t {
     // A class of an object model that the dialect defines. Its slots find special methods in their own way, and it
     // gives neither a layout nor a metaclass to an ordinary class that derives from it.
     HasOwnModel = 1 << 21,
+    IsWide = 1 << 22,  // It is Semantics::wide_int or wide_str itself.
 };
 
 // Describes a native type. Its constructor is a method named __new__ (and __init__); with neither it cannot be called,

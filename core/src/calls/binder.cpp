@@ -142,7 +142,8 @@ Result<void> check_class_to_make(Thread& thread, const NativeFunction& construct
 }
 
 Result<void> check_receiver(Thread& thread, const NativeFunction& method, Value self) {
-    if (has_type(thread, self, *method.owner)) [[likely]]
+    // An instance of another object model has no object in its MRO.
+    if (has_type(thread, self, *method.owner) || method.owner.get() == &thread.type(Kind::Object)) [[likely]]
         return {};
     if (method.def->name() == "__init__")
         return thread.raise(Exc::TypeError, "descriptor '__init__' requires a '{}' object but received a '{}'",

@@ -139,9 +139,9 @@ constexpr uint64_t leaf_kinds = bit(Kind::Int) | bit(Kind::Float) | bit(Kind::Co
 void destroy(Object& object) {
     if (object.exact_kind == Kind::Tuple)
         return destroy_tuple(static_cast<Tuple&>(object));
-    if (!(bit(object.exact_kind) & leaf_kinds))
+    if (!(bit(object.kind) & leaf_kinds) || (object.exact_kind == Kind::Native && !object.shape->type->has(IsWide)))
         return destroy_container(object);
-    if (object.exact_kind == Kind::Str && static_cast<Str&>(object).is_interned()) [[unlikely]]
+    if (object.kind == Kind::Str && static_cast<Str&>(object).is_interned()) [[unlikely]]
         return destroy_interned(static_cast<Str&>(object));
     free_object(object, *object.shape);
 }

@@ -35,6 +35,10 @@ Result<void> use_semantics(Thread& thread, const Semantics& chosen) {
     Semantics& current = thread.state<Semantics>();
     bool renames = chosen.rename != current.rename;
     current = chosen;
+    for (Type* wide : {chosen.wide_int, chosen.wide_str}) {
+        if (wide)
+            wide->flags |= IsWide;
+    }
     if (chosen.wide_str)
         use_strs_as_bytes(thread);
     return renames ? rename_special_methods(thread) : Result<void>{};

@@ -37,7 +37,8 @@ Result<Owned> remaining_length(Thread& thread, IndexIterator& self) {
     Owned sequence = self.sequence;
     if (!sequence)
         return Value::small_int(0);
-    if (!type_of(thread, sequence).slots.length)
+    const Type& type = type_of(thread, sequence);
+    if (!type.slots.length || (type.has(HasOwnModel) && !TRY(find_attr(thread, sequence, thread.name<"__len__">()))))
         return NotImplemented;
     Index total = TRY(length(thread, sequence));
     return make_int(thread, std::max<Index>(total - self.position, 0));

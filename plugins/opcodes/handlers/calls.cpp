@@ -58,6 +58,27 @@ struct Bound {
     }
 };
 
+// A dialect's method that only checks its first argument, and passes them all to a Python function.
+struct Unwrapped {
+    static constexpr const char* label = "CALL_UNWRAPPED_METHOD";
+    PYCORE_INLINE static bool suits(Thread& thread, Sources sources, CallCache& cache) {
+        if (!sources[0].is_exact<BoundMethod>() || sources.count < 2)
+            return false;
+        auto unwrap = semantics(thread).unwrap_method;
+        Value first = sources[1];
+        Function* function = unwrap ? unwrap(thread, sources[0], {&first, 1}) : nullptr;
+        cache.target = function;
+        return function && defaults_suffice(thread, *function, sources.count - 1);
+    }
+    PYCORE_INLINE static Step run(Thread& thread, Sources sources, CallCache& cache) {
+        Owned method = sources.take(0);
+        auto& function = *static_cast<Function*>(const_cast<void*>(cache.target));
+        Frame& frame = push_with_defaults(thread, function, sources.count - 1);
+        move_arguments(sources, frame.registers());
+        return Step::enter(frame);
+    }
+};
+
 struct PlainClass {
     static constexpr const char* label = "CALL_CLASS";
     static Function& initializer(const CallCache& cache) {
@@ -219,6 +240,7 @@ constexpr Opcode call_forms[] = {
     call_form<AnyNative, 3>,
     call_form<AnyNative>,
     call_form<Bound>,
+    call_form<Unwrapped>,
     call_form<PlainClass, 2>,
     call_form<PlainClass, 3>,
     call_form<PlainClass, 4>,

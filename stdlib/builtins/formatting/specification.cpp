@@ -8,6 +8,7 @@
 
 #include "ascii.h"
 #include "formatting.h"
+#include "pycore/semantics.h"
 
 namespace pycore::builtins {
 namespace {
@@ -31,6 +32,17 @@ Result<void> take_separator(Thread& thread, Cursor& text, Specification& spec) {
     spec.separator = static_cast<char>(text.take());
     if (text.peek() == (spec.separator == ',' ? U'_' : U','))
         return thread.raise(Exc::ValueError, "Cannot specify both ',' and '_'.");
+    return {};
+}
+
+Result<void> check_later_options(Thread& thread, const Specification& spec, Value formatted) {
+    if (semantics(thread).has_later_format_options)
+        return {};
+    if (spec.drops_negative_zero || spec.separator == '_')
+        return thread.raise(Exc::ValueError, "Invalid conversion specification");
+    if (is_float(formatted) || formatted.is<Complex>())
+        return thread.raise(Exc::ValueError, "Alternate form (#) not allowed in {} format specifier",
+                            is_float(formatted) ? "float" : "complex");
     return {};
 }
 
@@ -62,6 +74,8 @@ PYCORE_INLINE Result<Specification> parse(Thread& thread, Cursor text, Value for
                             *TRY(whole.to_str(thread)), TypeName{formatted});
     if (!text.is_empty())
         spec.type = text.take();
+    if (spec.drops_negative_zero || spec.separator == '_' || spec.alternate) [[unlikely]]
+        TRY(check_later_options(thread, spec, formatted));
     if (spec.separator && spec.type != 0 && !is_one_of(spec.type, "deEfFgG%") &&
         !(spec.separator == '_' && is_one_of(spec.type, "boxX")))
         return thread.raise(Exc::ValueError, "Cannot specify '{}' with '{}'.", show_code(spec.separator),

@@ -14,6 +14,7 @@ Result<void> adapt_memory_view(Thread& thread, Type& type);
 Result<void> install_integers(Thread& thread);
 Result<void> install_floats(Thread& thread);
 Result<void> install_containers(Thread& thread);
+Result<void> install_sets(Thread& thread);
 Result<void> install_methods(Thread& thread);
 Result<void> install_new_classes(Thread& thread);
 Result<void> install_classic_classes(Thread& thread);

@@ -32,7 +32,7 @@ Result<Ref<Str>> checked_text(Thread& thread, const char* name, Owned text) {
 
 Result<Ref<Str>> instance_repr(Thread& thread, Value self) {
     if (InstanceMethod method = TRY(find<"__repr__">(thread, self)))
-        return checked_text(thread, "__repr__", TRY(method(thread)));
+        return coerce_to_str(thread, TRY(checked_text(thread, "__repr__", TRY(method(thread)))));
     return format_str(thread, "<{} instance at {}>", *TRY(classic_name(thread, type_of(thread, self), "?.")),
                       address_of(self));
 }

@@ -1,4 +1,4 @@
-// list, tuple, dict, set and xrange, and the slices that have two bounds.
+// list, tuple, dict and xrange, and the slices that have two bounds.
 #include <algorithm>
 
 #include "builtin.h"
@@ -10,6 +10,7 @@ namespace {
 struct Inherited {
     const MethodDef* views[3];  // In the order of DictPart.
     Slots range;
+    decltype(Slots::construct) make_tuple;
 };
 
 // The bounds that __getslice__ and its relatives take: ints, counted from the end once if they are negative.
@@ -77,8 +78,24 @@ Result<Ref<ComparedKey>> make_key(Thread& thread, const Tuple& functions, Value 
 }
 constexpr MethodDef key_maker = method<"key(self, item, /)", make_key>("Wraps an item for sorting.");
 
+Result<void> list_init(Thread& thread, List& self, Value items) {
+    self.clear();
+    return items ? self.extend(thread, items) : Result<void>{};
+}
+
+Result<Ref<Tuple>> tuple_new(Thread& thread, Type& cls, Value items) {
+    Ref<Tuple> plain = TRY(Tuple::from_iterable(thread, items));
+    return cls.has(IsClass) ? Tuple::from_as(thread, cls, plain->values()) : plain;
+}
+
+constexpr MethodDef tuple_methods[] = {
+    get_slice_method,
+    method<"__new__(cls, /, sequence=())", tuple_new>("Makes a tuple of an iterable's items."),
+};
+
 constexpr MethodDef list_methods[] = {
     get_slice_method,
+    method<"__init__(self, /, sequence=<unset>)", list_init>("Replaces the items with those of an iterable."),
     method<"__setslice__(self, i, j, items, /)", set_list_slice>(
         "Does self[i:j] = items. A negative bound counts as 0."),
     method<"__delslice__(self, i, j, /)", [](Thread& thread, Value self, Value start,
@@ -88,7 +105,13 @@ constexpr MethodDef list_methods[] = {
         "Sorts in place and stably. cmp(x, y) gives a negative int if x comes first."),
 };
 constinit const TypeSpec list_changes{.methods = list_methods};
-constinit const TypeSpec tuple_changes{.methods = {&get_slice_method, 1}};
+constinit const TypeSpec tuple_changes{.methods = tuple_methods, .slots = [](Slots& slots) {
+                                           slots.construct = [](Thread& thread, Type& cls, Args args) -> Result<Owned> {
+                                               return args.names
+                                                          ? Owned{}
+                                                          : thread.state<Inherited>().make_tuple(thread, cls, args);
+                                           };
+                                       }};
 
 template <DictPart Part>
 Result<Ref<List>> list_part(Thread& thread, const Dict& self) {
@@ -169,20 +192,11 @@ constexpr MethodDef proxy_methods[] = {
     method<"itervalues(self, /)", iterate_listed<"values">>("Iterates over the values."),
     method<"iteritems(self, /)", iterate_listed<"items">>("Iterates over the (key, value) pairs."),
 };
-constinit const TypeSpec proxy_changes{.methods = proxy_methods};
-
-Result<void> compare_sets(Thread& thread, Value, Value other) {
-    return thread.raise(Exc::TypeError,
-                        other.is<Set>() ? "cannot compare sets using cmp()" : "can only compare to a set");
-}
-constexpr MethodDef set_methods[] = {method<"__cmp__(self, other, /)", compare_sets>("Raises TypeError.")};
-Result<Ref<Str>> set_repr(Thread& thread, Value self) {
-    ReprGuard guard{thread, self};
-    if (guard.is_nested())
-        return format_str(thread, "{}(...)", TypeName{self});
-    return format_str(thread, "{}({})", TypeName{self}, Repr{TRY(List::from_iterable(thread, self))});
-}
-constinit const TypeSpec set_changes{.methods = set_methods, .slots = [](Slots& slots) { slots.repr = set_repr; }};
+constinit const TypeSpec proxy_changes{.methods = proxy_methods, .slots = [](Slots& slots) {
+                                           slots.repr = [](Thread& thread, Value self) {
+                                               return format_str(thread, "dict_proxy({})", StrOf{self});
+                                           };
+                                       }};
 
 Result<Owned> make_xrange(Thread& thread, Type& cls, Args args) {
     if (args.names)
@@ -279,12 +293,11 @@ Result<void> install_containers(Thread& thread) {
     Type& xrange = thread.type(Kind::Range);
     thread.state<Inherited>() = {{&definition_of(thread, dict, "keys"), &definition_of(thread, dict, "values"),
                                   &definition_of(thread, dict, "items")},
-                                 xrange.slots};
+                                 xrange.slots,
+                                 thread.type(Kind::Tuple).slots.construct};
     TRY(amend_type(thread, thread.type(Kind::List), list_changes));
     TRY(remove_names(thread, thread.type(Kind::List), "clear copy"));
     TRY(amend_type(thread, thread.type(Kind::Tuple), tuple_changes));
-    TRY(amend_type(thread, thread.type(Kind::Set), set_changes));
-    TRY(amend_type(thread, thread.type(Kind::FrozenSet), set_changes));
     TRY(amend_type(thread, dict, dict_changes));
     TRY(drop_union(thread, dict));
     Type& proxy = type_of(thread, TRY(make_mapping_proxy(thread, dict.dict)));

@@ -111,7 +111,10 @@ Result<Owned> percent_format(Thread& thread, Value format, Value operand) {
 
 Result<Ref<Str>> brace_format(Thread& thread, Str& format, Args args) {
     Rules rules{thread, format, false};
-    return rules.finish(TRY(formatters(thread).braces(thread, format, args, rules)));
+    Ref<Str> text = TRY(formatters(thread).braces(thread, format, args, rules));
+    if (is_str(format) && is_unicode(text))
+        return thread.raise(Exc::OverflowError, "%c arg not in range(0x100)");
+    return rules.finish(std::move(text));
 }
 
 Result<Ref<Str>> format_value(Thread& thread, Value value, Str& specification) {

@@ -50,6 +50,7 @@ constexpr Semantics rules{
     .warns_of_number_subclasses = false,
     .class_gives_plain_function = false,
     .has_module_hooks = false,
+    .has_later_format_options = false,
     .rename = rename,
     .word_error = word_error,
     .refuse_count = refuse_count,
@@ -79,8 +80,9 @@ Result<void> install_objects(Registry& registry) {
             rename_type(thread, *type, name);
         TRY(remove_names(thread, *type, "__class_getitem__ __qualname__ __text_signature__"));
     }
-    for (auto install : {install_new_classes, install_classic_classes, install_methods, install_integers,
-                         install_floats, install_strings, install_buffers, install_containers, install_exceptions})
+    for (auto install :
+         {install_new_classes, install_classic_classes, install_methods, install_integers, install_floats,
+          install_strings, install_buffers, install_containers, install_sets, install_exceptions})
         TRY(install(thread));
     chosen.wide_int = &long_type(thread);
     chosen.wide_str = &unicode_type(thread);

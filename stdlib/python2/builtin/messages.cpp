@@ -122,6 +122,8 @@ constexpr Message messages[] = {
     {"{}() got multiple values for argument '{}'", "{0}() got multiple values for keyword argument '{1}'"},
     {"{}() got an unexpected keyword argument '{}'. Did you mean '{}'?",
      "{0}() got an unexpected keyword argument '{1}'"},
+    {"descriptor '{}' for '{}' objects doesn't apply to a '{}' object",
+     "descriptor '{0}' requires a '{1}' object but received a '{2}'"},
     without_class<"{}() takes no keyword arguments", 1>,
     without_class<"{}() takes no arguments ({} given)", 2>,
     without_class<"{}() takes exactly one argument ({} given)", 2>,
@@ -146,6 +148,10 @@ constexpr Message messages[] = {
     {"__class__ assignment only supported for mutable types or ModuleType subclasses",
      "__class__ assignment: only for heap types"},
     {"unpack requires a buffer of {} bytes", "unpack requires a string argument of length {0}"},
+    {"timestamp out of range for platform time_t", "timestamp out of range for platform time_t", nullptr,
+     Exc::ValueError},
+    {"{}: embedded null character in {}", "{0}() argument 1 must be encoded string without null bytes, not str",
+     nullptr, Exc::TypeError},
     {"cannot pickle '{}' object", "can't pickle {0} objects"},
 };
 

@@ -52,7 +52,7 @@ constinit const TypeSpec Unbound::spec{
     .name = "unbound", .layout = &layout_of<Unbound>, .slots = [](Slots& slots) { slots.call = call_checked; }};
 
 bool is_unbound(const BoundMethod& method) {
-    return method.function.has_kind(Kind::Native) && method.function.is<Unbound>();
+    return method.function.is_object() && method.function.object().shape->type->slots.call == call_checked;
 }
 
 Owned bind(Thread& thread, Value function, Value instance, Value cls) {
@@ -175,6 +175,14 @@ constexpr MethodDef generator_methods[] = {
 };
 constinit const TypeSpec generator_changes{.methods = generator_methods};
 
+Result<void> refuse_code(Thread& thread, Type&, Args) {
+    return thread.raise(Exc::NotImplementedError,
+                        "pycore's 2.7 dialect does not support making a code object from its parts");
+}
+constexpr MethodDef code_methods[] = {
+    method<"__new__(cls, /, *args, **kwargs)", refuse_code>("Raises NotImplementedError: use compile().")};
+constinit const TypeSpec code_changes{.methods = code_methods};
+
 constexpr PropertyDef frame_properties[] = {
     property<[](Thread& thread, FrameObject& self) { return local_namespace(thread, *self.frame); }>("f_locals"),
     property<[](Thread&, FrameObject&) { return false; }>("f_restricted"),
@@ -217,6 +225,7 @@ Result<void> install_methods(Thread& thread) {
     }
     TRY(remove_names(thread, thread.type(Kind::Property), "__isabstractmethod__ __name__ __set_name__"));
 
+    TRY(amend_type(thread, thread.type(Kind::Code), code_changes));
     TRY(amend_type(thread, thread.type(Kind::Frame), frame_changes));
     TRY(remove_names(thread, thread.type(Kind::Frame), "clear f_trace_lines f_trace_opcodes"));
     Type& generator = thread.type(Kind::Generator);

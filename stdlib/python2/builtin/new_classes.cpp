@@ -8,6 +8,7 @@ namespace {
 struct Inherited {
     const MethodDef* object_dir;
     const MethodDef* type_dir;
+    const PropertyDef* type_doc;
 };
 
 Result<Owned> compare_nothing(Thread&, Value, Value, CompareOp) { return NotImplemented; }
@@ -75,7 +76,18 @@ constexpr MethodDef type_methods[] = {
         "Makes a class from a name, bases and a namespace."),
 };
 
-constinit const TypeSpec type_changes{.methods = type_methods, .slots = [](Slots& slots) { slots.repr = type_repr; }};
+constexpr PropertyDef type_properties[] = {
+    property<[](Thread& thread, Value self) { return thread.state<Inherited>().type_doc->get(thread, self); }>(
+        "__doc__"),
+};
+
+constinit const TypeSpec type_changes{
+    .methods = type_methods, .properties = type_properties, .slots = [](Slots& slots) {
+        slots.repr = type_repr;
+        // Lib expects a class to find the six comparisons here if it has none.
+        slots.compare = compare_nothing;
+        slots.hash = Thread::current().type(Kind::Object).slots.hash;
+    }};
 
 Result<void> module_init(Thread& thread, Module& self, const Str& name, Value doc) {
     TRY(self.add(thread, "__name__", name));
@@ -113,14 +125,18 @@ Result<bool> dispatch_nonzero(Thread& thread, Value self) {
     return int_sign(truth) != 0;
 }
 
-bool has_own_comparison(Thread& thread, const Type& type) {
+// The reprs of containers are built from bytes, so one that is unicode is encoded at once.
+Result<Ref<Str>> dispatch_repr(Thread& thread, Value self) {
+    return coerce_to_str(thread, TRY(dispatching_slots().repr(thread, self)));
+}
+
+bool has_rich_comparison(Thread& thread, const Type& type) {
     for (CompareOp op : {CompareOp::Less, CompareOp::LessEqual, CompareOp::Equal, CompareOp::NotEqual,
                          CompareOp::Greater, CompareOp::GreaterEqual}) {
         if (type.lookup(thread, compare_method_name(thread, op)))
             return true;
     }
-    Value three_way = type.lookup(thread, thread.name<"__cmp__">());
-    return three_way && !three_way.is<NativeFunction>();
+    return false;
 }
 
 Result<Owned> choose_metaclass(Thread& thread, const Function& body, const Tuple& bases, const Dict& names) {
@@ -157,8 +173,12 @@ void adjust_slots(Thread& thread, Type& type) {
     const Slots& native = native_ancestor(type).slots;
     if (slots.truth == dispatching_slots().truth)
         slots.truth = dispatch_nonzero;
-    // These native types have slots that no method shows.
-    if (!has_own_comparison(thread, type))
+    if (slots.repr == dispatching_slots().repr)
+        slots.repr = dispatch_repr;
+    // With object's slot, the opcodes would compare by identity. Some native types have slots that no method shows.
+    if (Value method = type.lookup(thread, thread.name<"__cmp__">()); method && !method.is<NativeFunction>())
+        slots.compare = dispatching_slots().compare;
+    else if (!has_rich_comparison(thread, type))
         slots.compare = native.compare;
     if (!slots.iter && type.instance_kind == Kind::Str && slots.get_item == native.get_item)
         slots.iter = native.iter;
@@ -205,7 +225,8 @@ Result<void> install_new_classes(Thread& thread) {
     constexpr std::string_view rich_comparisons = "__lt__ __le__ __eq__ __ne__ __gt__ __ge__";
     Type& object = thread.type(Kind::Object);
     Type& type = thread.type(Kind::Type);
-    thread.state<Inherited>() = {&definition_of(thread, object, "__dir__"), &definition_of(thread, type, "__dir__")};
+    thread.state<Inherited>() = {&definition_of(thread, object, "__dir__"), &definition_of(thread, type, "__dir__"),
+                                 type.dict->get_name(thread, "__doc__").as<NativeProperty>().def};
 
     static constinit const TypeSpec no_comparison{.slots = [](Slots& slots) { slots.compare = compare_nothing; }};
     TRY(amend_type(thread, object, no_comparison));
@@ -216,6 +237,8 @@ Result<void> install_new_classes(Thread& thread) {
     TRY(remove_names(thread, thread.type(Kind::None), rich_comparisons));
     TRY(remove_names(thread, thread.type(Kind::None), "__nonzero__"));
     thread.type(Kind::NotImplemented).slots.truth = nullptr;
+    for (Kind kind : {Kind::NotImplemented, Kind::Ellipsis})
+        TRY(remove_names(thread, thread.type(kind), "__nonzero__ __reduce__"));
 
     TRY(amend_type(thread, type, type_changes));
     type.slots.set_both(BinaryOp::Or, nullptr);

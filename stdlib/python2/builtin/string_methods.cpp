@@ -83,12 +83,6 @@ Result<Ref<Str>> bytes_of(Thread& thread, Value value) {
 Result<Owned> coerce_argument(Thread& thread, const Adapted& def, Value value, Coercion coerce) {
     if (value.is_none() && def.traits.takes_none)
         return value;
-    if (def.traits.takes_tuple && value.is<Tuple>()) {
-        Ref<Tuple> choices = TRY(Tuple::from(thread, value.as<Tuple>().values()));
-        for (Owned& choice : std::span{choices->items(), choices->values().size()})
-            choice = TRY(coerce(thread, choice));
-        return choices;
-    }
     if (def.traits.takes_tuple && !has_buffer(thread, value))
         return thread.raise(Exc::TypeError, "{} first arg must be str, unicode, or tuple, not {}", def.name(),
                             TypeName{value});
@@ -106,7 +100,23 @@ Result<Owned> call_coerced(Thread& thread, const Adapted& def, const Value* boun
     return def.original->thunk(thread, borrow(arguments, most_parameters).data(), *def.original);
 }
 
+// For startswith() and endswith(), which coerce each choice only when they come to it.
+bool has_choices(const Value* bound, const MethodDef& def) {
+    return static_cast<const Adapted&>(def).traits.takes_tuple && bound[1].is<Tuple>();
+}
+Result<Owned> try_choices(Thread& thread, const Value* bound, const MethodDef& def) {
+    for (Value choice : bound[1].as<Tuple>()) {
+        if (!has_buffer(thread, choice))
+            return thread.raise(Exc::TypeError, "expected a string or other character buffer object");
+        if (TRY(call_definition(thread, def, bound[0], choice, bound[2], bound[3])) == True)
+            return True;
+    }
+    return False;
+}
+
 Result<Owned> call_on_unicode(Thread& thread, const Value* bound, const MethodDef& def) {
+    if (has_choices(bound, def))
+        return try_choices(thread, bound, def);
     // Python 3 would take str(self) here.
     if (def.name() == "__format__" && bound[1].is<Str>() && bound[1].as<Str>().length() == 0)
         return unicode_of(thread, bound[0]);
@@ -120,13 +130,12 @@ Result<Owned> call_on_unicode(Thread& thread, const Value* bound, const MethodDe
 }
 
 [[gnu::noinline]] Result<Owned> call_on_mixture(Thread& thread, const Value* bound, const Adapted& def) {
-    for (const Value& text : def.texts_in(bound)) {
-        for (Value choice : text.is<Tuple>() ? text.as<Tuple>().values() : Values{&text, 1}) {
-            if (is_unicode(choice) && def.traits.text_position == 2)
-                return thread.raise(Exc::TypeError, "{}() argument 2 must be char, not unicode", def.name());
-            if (is_unicode(choice) && def.name() != "__format__")
-                return call_on_unicode(thread, bound, def);
-        }
+    if (has_choices(bound, def))
+        return try_choices(thread, bound, def);
+    if (std::ranges::any_of(def.texts_in(bound), is_unicode) && def.name() != "__format__") {
+        if (def.traits.text_position == 2)
+            return thread.raise(Exc::TypeError, "{}() argument 2 must be char, not unicode", def.name());
+        return call_on_unicode(thread, bound, def);
     }
     return call_coerced(thread, def, bound, bytes_of);
 }
@@ -169,6 +178,8 @@ Result<Ref<Str>> join_strings(Thread& thread, Str& self, Value iterable) {
         parts = TRY(List::from_iterable(thread, iterable));
     }
     Values items = items_of(parts);
+    if (items.size() == 1 && &type_of(thread, items[0]) == &unicode_type(thread))
+        return items[0].as<Str>();
     if (is_unicode(self))
         return join_unicode(thread, self, items);
     for (const Value& item : items) {

@@ -29,6 +29,26 @@ Result<Ref<Str>> decode_any_utf8(Thread& thread, std::string_view bytes, std::st
     return thread.restore(std::move(error));
 }
 
+// A pair of surrogates is encoded as the character that it stands for.
+Result<Ref<Str>> with_pairs_joined(Thread& thread, Str& text) {
+    auto is_pair = [&](Index at) {
+        return at + 1 < text.length() && text[at] >> 10 == 0x36 && text[at + 1] >> 10 == 0x37;
+    };
+    Index position = text.width() == 1 ? text.length() : 0;
+    while (position < text.length() && !is_pair(position))
+        ++position;
+    if (position == text.length())
+        return text;
+    StrBuilder joined{thread};
+    for (position = 0; position < text.length(); ++position) {
+        CodePoint character = text[position];
+        if (is_pair(position))
+            character = 0x10000 + ((character & 0x3ff) << 10 | (text[++position] & 0x3ff));
+        TRY(joined.append(character));
+    }
+    return joined.finish();
+}
+
 Result<Owned> apply_named_codec(Thread& thread, CodecDirection direction, Value object, std::string_view encoding,
                                 std::string_view errors) {
     Ref<Str> handler = errors == "strict" ? nullptr : Str::from(thread, errors);
@@ -188,8 +208,10 @@ struct UnicodeIterator : Object {
 
 Result<Owned> next_character(Thread& thread, Value iterator) {
     auto& self = iterator.as<UnicodeIterator>();
-    if (!self.text || self.position == self.text->length())
+    if (!self.text || self.position == self.text->length()) {
+        self.text = nullptr;
         return Owned{};
+    }
     return as_wide_str(thread, Str::from_code_point(thread, (*self.text)[self.position++]));
 }
 
@@ -230,7 +252,9 @@ Result<Owned> encode_object(Thread& thread, Value object, std::string_view encod
     if (native == NativeEncoding::Other)
         return apply_named_codec(thread, CodecDirection::Encode, object, encoding, errors);
     Ref<Str> text = TRY(as_operand(thread, object));
-    return encode(thread, *text, encoding, native == NativeEncoding::Utf8 ? "surrogatepass" : errors);
+    if (native != NativeEncoding::Utf8)
+        return encode(thread, *text, encoding, errors);
+    return encode_utf8(thread, *TRY(with_pairs_joined(thread, *text)), "surrogatepass");
 }
 
 Result<Owned> decode_object(Thread& thread, Value object, std::string_view encoding, std::string_view errors) {
