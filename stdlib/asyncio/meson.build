@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': '_asyncio', 'sources': files('future.cpp', 'module.cpp', 'task.cpp')}
