@@ -28,3 +28,12 @@ show(
     lambda: hashlib.md5("text"), lambda: hashlib.sha1(1), lambda: hashlib.pbkdf2_hmac("sha1", b"", b"", 0),
     lambda: hashlib.scrypt(b"", salt=b"", n=3, r=1, p=1),
 )
+
+import _md5, _sha1, _sha3
+
+for start in _md5.md5, _sha1.sha1, _sha3.sha3_224, _sha3.sha3_512, _sha3.shake_128:
+    first = start(b"ab")
+    second = first.copy()
+    second.update(b"c")
+    length = () if first.digest_size else (9,)
+    print(first.name, first.block_size, first.hexdigest(*length), second.digest(*length), getattr(first, "_rate_bits", None))

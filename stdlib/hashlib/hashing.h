@@ -1,4 +1,4 @@
-// What _hashlib and _blake2 share. A hash object has a `mutex`, absorb() and finish().
+// What the hashing modules share. A hash object has a `mutex`, absorb() and finish().
 #pragma once
 
 #include "pycore/api.h"

@@ -10,12 +10,11 @@
 
 #include "hashing.h"
 #include "pycore/classes.h"
+#include "pycore/library_calls.h"
 
 namespace pycore::hashlib {
 namespace {
 
-template <class T, auto Free>
-using Handle = std::unique_ptr<T, decltype([](T* handle) { Free(handle); })>;
 using Context = Handle<EVP_MD_CTX, EVP_MD_CTX_free>;
 
 struct State {

@@ -1,1 +1,0 @@
-plugins += {'kind': 'module', 'name': '_sha2', 'sources': files('sha2.cpp'), 'dependencies': dependency('libcrypto')}
