@@ -1,5 +1,4 @@
 // Expat's callbacks. Once one has raised, the parser is stopped and the rest do nothing.
-#include <numeric>
 
 #include "parser.h"
 #include "pycore/codecs.h"
@@ -182,23 +181,6 @@ void on_attribute_type(void* parser, Chars element, Chars name, Chars type, Char
 void on_skipped_entity(void* parser, Chars name, int is_parameter) {
     Delivery to{parser};
     SEND(Event::SkippedEntity, TRY(to.name(name)), is_parameter);
-}
-
-Result<void> describe_encoding(Thread& thread, Chars name, XML_Encoding& encoding) {
-    char every_byte[256];
-    std::iota(every_byte, std::end(every_byte), 0);
-    Ref<Str> table = TRY(decode(thread, {every_byte, sizeof(every_byte)}, name, "replace"));
-    if (table->length() != sizeof(every_byte))
-        return thread.raise(Exc::ValueError, "multi-byte encodings are not supported");
-    encoding = {};
-    for (Index byte = 0; byte < table->length(); ++byte)
-        encoding.map[byte] = (*table)[byte] == 0xfffd ? -1 : static_cast<int>((*table)[byte]);
-    return {};
-}
-
-int on_unknown_encoding(void*, Chars name, XML_Encoding* encoding) {
-    Thread& thread = Thread::current();
-    return !thread.exception && describe_encoding(thread, name, *encoding).ok();
 }
 
 }  // namespace

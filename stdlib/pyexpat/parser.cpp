@@ -5,9 +5,6 @@
 
 #include "pycore/codecs.h"
 
-// Expat 2.6 added it, and some distributions have added it to earlier versions.
-extern "C" [[gnu::weak]] XML_Bool XML_SetReparseDeferralEnabled(XML_Parser, XML_Bool);
-
 namespace pycore::expat {
 namespace {
 

@@ -1,11 +1,9 @@
 // An Expat parser, whose events call Python functions.
 #pragma once
 
-#include <expat.h>
-
 #include <array>
 
-#include "pycore/api.h"
+#include "../shared/expat_support.h"
 
 namespace pycore::expat {
 
