@@ -26,6 +26,9 @@ struct OpenScopes {
     const char* load_name;      // name -> x, for a name that such a function does not bind
     const char* exec;           // An IntrinsicCall of either of these two opens the scope.
     const char* exec_in_place;  // This one is refused where closures could not see what it binds.
+    // These copy a function's variables to the dict that stands for them, and back. They run around a trace function.
+    Result<void> (*export_variables)(Thread&, Frame&);
+    Result<void> (*import_variables)(Thread&, Frame&);
 };
 
 struct LanguageRules {
@@ -52,6 +55,7 @@ struct LanguageRules {
     bool generators_return_values = true;
     bool stop_ends_generators = false;  // Otherwise a StopIteration that leaves one becomes a RuntimeError.
     bool may_continue_in_finally = true;
+    uint32_t max_nested_blocks = 21;
     bool evaluates_as_written = true;  // Otherwise a dict's value precedes its key, and keywords precede *arguments.
     bool cleans_docstrings = true;
     bool warns_of_literals = true;       // Of one that is called, wrongly indexed or tested with `is`.

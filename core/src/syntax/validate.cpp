@@ -91,6 +91,8 @@ private:
     }
 
     Result<void> check_span(Span span) {
+        if (!language_rules(thread_).errors_have_ranges)
+            return {};
         if (span.line > span.end_line)
             return refuse("AST node line range ({}, {}) is not valid", span.line, span.end_line);
         if ((span.line < 0 && span.end_line != span.line) || (span.column < 0 && span.end_column != span.column))

@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "pycore/exception.h"
+#include "pycore/language_rules.h"
 #include "pycore/native.h"
 #include "pycore/threading.h"
-#include "vm/linked_code.h"
+#include "vm/running_instruction.h"
 
 namespace pycore {
 namespace {
@@ -49,6 +50,9 @@ Result<void> tell_instruction(Thread& thread, Frame& frame, const LinkedInstruct
 Result<void> trace(Thread& thread, FrameObject& frame, Value function, Str& event, Value argument) {
     if (!thread.trace_function || !function || function.is_none())
         return {};
+    const OpenScopes* open = language_rules(thread).open_scopes;
+    if (open && frame.extra_locals)
+        TRY(open->export_variables(thread, *frame.frame));
     Result<Owned> next = notify(thread, function, frame, event, argument);
     if (next.failed()) {
         thread.trace_function = Owned{};
@@ -57,7 +61,7 @@ Result<void> trace(Thread& thread, FrameObject& frame, Value function, Str& even
     }
     if (!next.value().is_none())
         frame.trace_function = std::move(next).take();
-    return {};
+    return open ? open->import_variables(thread, *frame.frame) : Result<void>{};
 }
 
 Result<void> profile(Thread& thread, FrameObject& frame, Str& event, Value argument) {
@@ -70,13 +74,10 @@ Result<void> profile(Thread& thread, FrameObject& frame, Str& event, Value argum
 
 // As profilers see it: a method is bound.
 Owned native_callee(Thread& thread, Frame& frame) {
-    Machine machine{thread, &frame, frame.pc};
-    const InstructionLayout& layout = OpcodeTable::of(thread).opcode_of(machine.header().opcode).layout;
-    size_t which = std::ranges::find(layout.kinds, OperandKind::Sources) - layout.kinds;
-    Sources sources{frame.registers(), &machine.operand<uint32_t>(layout.list_offset),
-                    which < layout.count ? machine.operand<uint16_t>(layout.offsets[which]) : size_t{0}};
-    if (sources.count > 0 && !sources[0])
-        sources = sources.without_first();
+    RunningInstruction instruction{thread, frame};
+    if (!instruction.is_written_call())
+        return {};
+    Sources sources = instruction.callee_and_arguments();
     if (const auto* method = sources.count > 0 ? sources[0].as_if<BoundMethod>() : nullptr)
         return method->function.has_kind(Kind::NativeFunction) ? method->function : Owned{};
     if (sources.count == 0 || !sources[0].is<NativeFunction>())
@@ -103,16 +104,11 @@ Result<void> end_native_call(Thread& thread, FrameObject& object, Str& event) {
     return call ? profile(thread, object, event, call.mapped()) : Result<void>{};
 }
 
-Value returned_value(Thread& thread, Frame& frame) {
-    Machine machine{thread, &frame, frame.pc};
-    const InstructionLayout& layout = OpcodeTable::of(thread).opcode_of(machine.header().opcode).layout;
-    for (size_t which = 0; which < layout.count; ++which) {
-        if (layout.kinds[which] == OperandKind::Source)
-            return machine.register_at(layout.offsets[which]);
-        if (layout.kinds[which] == OperandKind::Constant)
-            return machine.operand<Value>(layout.offsets[which]);
-    }
-    return None;
+Result<void> trace_return(Thread& thread, Frame& frame, Value result) {
+    FrameObject& object = FrameObject::of(thread, frame);
+    TRY(tell(thread, &Observer::on_return, frame, result));
+    TRY(trace(thread, object, object.trace_function, thread.name<"return">(), result));
+    return profile(thread, object, thread.name<"return">(), result);
 }
 
 template <class Observe>
@@ -137,32 +133,55 @@ Result<bool> observe_stored(Thread& thread, FrameObject& object, size_t index) {
     size_t previous = object.traced_index >= 0 ? object.traced_index : std::max<size_t>(index, 1) - 1;
     object.traced_index = static_cast<int>(index);
     int line = linked.line_of(*frame.code, index);
+    bool starts_line = line >= 0 && (previous == linked.body_start || line != linked.line_of(*frame.code, previous));
     if (instruction.traits & StartsBody) {
-        TRY(observe_call(thread, frame));
-    } else if (line >= 0 &&
-               (previous == linked.body_start || index < previous || line != linked.line_of(*frame.code, previous))) {
+        TRY(observe_call(thread, frame, index == linked.body_start ? monitoring::Start : monitoring::Resume));
+    } else if (starts_line || (line >= 0 && index < previous)) {
         TRY(tell(thread, &Observer::on_line, frame));
         if (object.traces_lines)
             TRY(trace(thread, object, object.trace_function, thread.name<"line">(), None));
+        if (starts_line && object.traced_index == static_cast<int>(index))
+            TRY(monitoring::fire(thread, frame, monitoring::Line));
     }
     if (object.traced_index != static_cast<int>(index))
         return false;
-    if (starts_stored_instruction(linked, index)) {
-        TRY(tell_instruction(thread, frame, instruction));
-        if (object.traces_opcodes && !(instruction.traits & StartsBody))
-            TRY(trace(thread, object, object.trace_function, thread.name<"opcode">(), None));
-    }
+    if (!starts_stored_instruction(linked, index))
+        return true;
+    TRY(tell_instruction(thread, frame, instruction));
+    if (instruction.traits & StartsBody)
+        return true;
+    if (object.traces_opcodes)
+        TRY(trace(thread, object, object.trace_function, thread.name<"opcode">(), None));
+    TRY(monitoring::fire(thread, frame, monitoring::Instruction));
     return true;
 }
 
+void forget_position(Frame& frame) {
+    if (frame.object)
+        frame.object->traced_index = -1;
+}
+
 void set_observer(Thread& thread, Owned& observer, Value function) {
+    start_watching(thread);
     observer = function.is_none() ? Value{} : function;
-    divert_dispatch(thread);
 }
 
 }  // namespace
 
+void start_watching(Thread& thread) {
+    // Frames have moved on since they were last watched.
+    if (!is_watched(thread) && !thread.is_in_observer) {
+        for (Frame* frame = thread.frame; frame; frame = frame->caller)
+            forget_position(*frame);
+    }
+    divert_dispatch(thread);
+}
+
 Result<void> observe_instruction(Thread& thread, Frame& frame) {
+    if (!is_traced(thread) && !monitoring::concerns(thread, frame)) {
+        forget_position(frame);
+        return {};
+    }
     LinkedCode& linked = *frame.code->linked;
     size_t last = linked.index_at(frame.pc);
     if (last < linked.body_start)
@@ -175,61 +194,79 @@ Result<void> observe_instruction(Thread& thread, Frame& frame) {
     FrameObject& object = FrameObject::of(thread, frame);
     if (thread.profile_function)
         TRY(end_native_call(thread, object, thread.name<"c_return">()));
+    if (monitoring::is_active(thread) && !TRY(monitoring::finish_instruction(thread, frame, first)))
+        return {};
     for (size_t index = first; index <= last;) {
         index = TRY(observe_stored(thread, object, index)) ? index + 1 : object.traced_index;
         last = linked.index_at(frame.pc);
     }
-    if (thread.profile_function && (linked.instructions[last].traits & IsCall))
-        return start_native_call(thread, object);
     if (linked.instructions[last].traits & Returns)
-        return observe_return(thread, frame, returned_value(thread, frame));
-    return {};
+        return observe_return(thread, frame, RunningInstruction{thread, frame}.returned_value());
+    if (thread.profile_function && (linked.instructions[last].traits & IsCall))
+        TRY(start_native_call(thread, object));
+    return monitoring::is_active(thread) ? monitoring::begin_instruction(thread, frame, last) : Result<void>{};
 }
 
-Result<void> observe_call(Thread& thread, Frame& frame) {
+Result<void> observe_call(Thread& thread, Frame& frame, monitoring::Event event, Value thrown) {
     FrameObject& object = FrameObject::of(thread, frame);
     TRY(tell(thread, &Observer::on_call, frame));
     TRY(trace(thread, object, thread.trace_function, thread.name<"call">(), None));
-    return profile(thread, object, thread.name<"call">(), None);
+    TRY(profile(thread, object, thread.name<"call">(), None));
+    return thrown ? monitoring::fire(thread, frame, event, {thrown}) : monitoring::fire(thread, frame, event);
 }
 
 Result<void> observe_return(Thread& thread, Frame& frame, Value result) {
-    FrameObject& object = FrameObject::of(thread, frame);
     Owned kept = result;
-    TRY(tell(thread, &Observer::on_return, frame, kept));
-    TRY(trace(thread, object, object.trace_function, thread.name<"return">(), kept));
-    return profile(thread, object, thread.name<"return">(), kept);
+    TRY(trace_return(thread, frame, kept));
+    return monitoring::is_active(thread) ? monitoring::on_return(thread, frame, kept) : Result<void>{};
 }
 
-Result<void> observe_exhaustion(Thread& thread, Frame& frame, Value result) {
-    FrameObject& object = FrameObject::of(thread, frame);
-    if (!object.trace_function)
-        return {};
-    Type& stop = thread.type(Exc::StopIteration);
-    Owned exception = TRY(result.is_none() ? call(thread, stop) : call(thread, stop, result));
-    Ref<Tuple> details = Tuple::of(thread, {stop, exception, None});
-    return trace(thread, object, object.trace_function, thread.name<"exception">(), details);
+Result<void> observe_exhaustion(Thread& thread, Frame& frame, Value iterator, Value result) {
+    if (FrameObject& object = FrameObject::of(thread, frame); object.trace_function) {
+        Type& stop = thread.type(Exc::StopIteration);
+        Owned exception = TRY(result.is_none() ? call(thread, stop) : call(thread, stop, result));
+        Ref<Tuple> details = Tuple::of(thread, {stop, exception, None});
+        TRY(trace(thread, object, object.trace_function, thread.name<"exception">(), details));
+    }
+    return iterator.is<Generator>() ? monitoring::on_exhaustion(thread, frame, result) : Result<void>{};
 }
 
 void observe_exception(Thread& thread, Frame& frame) {
     observe_with_exception(thread, [&](Exception& exception) -> Result<void> {
+        TRY(monitoring::fail_instruction(thread, frame));
         TRY(tell(thread, &Observer::on_exception, frame, exception));
         FrameObject& object = FrameObject::of(thread, frame);
         if (thread.profile_function)
             TRY(end_native_call(thread, object, thread.name<"c_exception">()));
         Ref<Tuple> details = Tuple::of(thread, {type_of(thread, exception), exception, exception.traceback.or_none()});
-        return trace(thread, object, object.trace_function, thread.name<"exception">(), details);
+        TRY(trace(thread, object, object.trace_function, thread.name<"exception">(), details));
+        return monitoring::fire(thread, frame, monitoring::Raise, {exception});
+    });
+}
+
+void observe_reraising(Thread& thread, Frame& frame) {
+    observe_with_exception(thread, [&](Exception& exception) {
+        return monitoring::fire(thread, frame, monitoring::Reraise, {exception});
+    });
+}
+
+void observe_catching(Thread& thread, Frame& frame) {
+    observe_with_exception(thread, [&](Exception& exception) {
+        return monitoring::fire(thread, frame, monitoring::Handled, {exception});
     });
 }
 
 void observe_unwinding(Thread& thread, Frame& frame) {
-    observe_with_exception(thread, [&](Exception&) { return observe_return(thread, frame, None); });
+    observe_with_exception(thread, [&](Exception& exception) -> Result<void> {
+        TRY(trace_return(thread, frame, None));
+        return monitoring::on_unwind(thread, frame, exception);
+    });
 }
 
 void add_observer(Thread& thread, Observer& observer) {
-    OpcodeTable::of(thread).observers.push_back(&observer);
     for (Thread* each : threads_of(thread.interpreter))
-        divert_dispatch(*each);
+        start_watching(*each);
+    OpcodeTable::of(thread).observers.push_back(&observer);
 }
 
 void remove_observer(Thread& thread, Observer& observer) { std::erase(OpcodeTable::of(thread).observers, &observer); }

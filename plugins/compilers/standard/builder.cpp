@@ -10,7 +10,10 @@ void Builder::add(ir::Instruction instruction) {
     depth += effect.pushes - effect.pops;
     if (line_reached > 0 && instruction.span.line > 0)
         instruction.span = {.line = line_reached, .end_line = line_reached};
-    unit_->blocks.back().instructions.push_back(std::move(instruction));
+    std::vector<ir::Instruction>& instructions = unit_->blocks.back().instructions;
+    if (instructions.empty())
+        instructions.reserve(16);
+    instructions.push_back(std::move(instruction));
 }
 
 void Builder::intrinsic(Span span, CoreIntrinsic which) {

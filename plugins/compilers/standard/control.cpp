@@ -11,7 +11,7 @@ using Inside = Construct::Kind;
 Result<void> Lowering::enter(Construct construct) {
     // In CPython the body of a generator counts as one.
     size_t implicit = unit_scope_.is_generator || unit_scope_.is_coroutine ? 1 : 0;
-    if (constructs_.size() + implicit >= max_nested_constructs)
+    if (constructs_.size() + implicit >= rules().max_nested_blocks)
         return error(construct.span, "too many statically nested blocks");
     constructs_.push_back(construct);
     return {};
@@ -27,6 +27,7 @@ Result<void> Lowering::unwind(const Construct& construct, Span& span, bool keeps
     switch (construct.kind) {
     case Inside::While:
     case Inside::TryBody:
+    case Inside::AfterTryBody:
     case Inside::Clauses:
     case Inside::GroupClauses:
         return {};
@@ -73,7 +74,7 @@ Result<void> Lowering::jump_out(const ast::Stmt& node, Span span, bool keeps_top
         Construct innermost = constructs_.back();
         if (innermost.kind == Inside::GroupClauses)
             return error(span, "'break', 'continue' and 'return' cannot appear in an except* block");
-        if (innermost.kind == Inside::InPlainFinally && node.is<ast::Continue>() && !rules().may_continue_in_finally)
+        if (innermost.kind == Inside::AfterTryBody && node.is<ast::Continue>())
             return error(span, "'continue' not supported inside 'finally' clause");
         leave();
         TRY(unwind(innermost, span, keeps_top));

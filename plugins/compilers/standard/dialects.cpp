@@ -194,18 +194,26 @@ Result<void> Lowering::lasting_clauses(const ast::Try& node) {
 }
 
 // __exit__, exception ->
+// __exit__ may raise and catch the exception itself, which takes its traceback, so it is raised again from the
+// arguments.
 Result<void> Lowering::lasting_exit(Span span, Label failed) {
     const LastingExceptions& names = *rules().lasting_exceptions;
     Label suppressed = code_.new_label();
     code_.bind(failed);
+    code_.emit(span, Op::Copy, 1);
+    TRY(named_intrinsic(span, names.enter_handler, 1));
+    code_.emit(span, Op::Swap, 2);
+    TRY(named_intrinsic(span, names.accept, 1));
+    code_.emit(span, Op::Pop);
     code_.emit(span, Op::Swap, 2);
     code_.emit(span, Op::Copy, 2);
-    TRY(named_intrinsic(span, names.enter_handler, 1));
     code_.emit(span, Op::CallSpread, 0);
     code_.jump(span, Op::JumpIfTrue, suppressed);
+    code_.emit(span, Op::Unpack, 3);
+    code_.emit(span, Op::Swap, 3);
+    TRY(named_intrinsic(span, names.to_raise[3], 3));
     code_.emit(span, Op::Reraise);
     code_.bind(suppressed);
-    TRY(named_intrinsic(span, names.accept, 1));
     code_.emit(span, Op::Pop);
     return {};
 }

@@ -156,7 +156,11 @@ Result<void> Lowering::try_statement(const Try& node) {
     TRY(node.handlers.empty() ? statements(node.body) : guarded(node));
     leave();
     code_.set_handler(outer);
+    if (!rules().may_continue_in_finally)
+        TRY(enter({.kind = Inside::AfterTryBody, .outer = outer, .span = node.span}));
     TRY(statements(node.finalbody));
+    if (!rules().may_continue_in_finally)
+        leave();
     code_.jump(no_line, Op::Jump, end);
 
     if (rules().lasting_exceptions) {

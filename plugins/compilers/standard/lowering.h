@@ -16,9 +16,8 @@ using Keywords = ast::Seq<ast::Keyword*>;
 
 // A display or call with more items than this is built piece by piece, to keep frames small.
 inline constexpr size_t max_pushed_items = 30;
-// CPython's limits, which programs can see.
+// CPython's limit, which programs can see.
 inline constexpr size_t max_before_star = 255;
-inline constexpr size_t max_nested_constructs = 21;
 
 // Something that `break`, `continue` or `return` must leave properly.
 struct Construct {
@@ -27,6 +26,7 @@ struct Construct {
         For,      // iterator
         TryBody,  // Of a `try` with `except`.
         BeforeFinally,
+        AfterTryBody,    // In a `finally` that no exception led to, if the dialect refuses `continue` there.
         InFinally,       // what was being handled, exception
         InPlainFinally,  // exception; where exceptions last, nothing is put back
         Clauses,         // Around all of a `try` statement's `except` clauses.

@@ -4,6 +4,7 @@
 #include "lowering.h"
 #include "pycore/control_style.h"
 #include "pycore/plugin.h"
+#include "pycore/text_view.h"
 
 namespace pycore::compiler {
 namespace {
@@ -31,6 +32,31 @@ std::vector<std::u32string> lines_with_tabs_expanded(const Str& text) {
             lines.back().append(count, next == '\t' ? ' ' : next);
     }
     return lines;
+}
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+    std::vector<std::string_view> lines;
+    for (size_t end; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1))
+        lines.push_back(text.substr(0, end));
+    lines.push_back(text);
+    return lines;
+}
+
+template <class Line>
+Result<Owned> without_margin(Thread& thread, const std::vector<Line>& lines) {
+    size_t margin = Line::npos;
+    for (size_t number = 1; number < lines.size(); ++number)
+        margin = std::min(margin, lines[number].find_first_not_of(' '));
+    if (margin == Line::npos)
+        margin = 0;
+    std::basic_string<typename Line::value_type> cleaned;
+    for (size_t number = 0; number < lines.size(); ++number) {
+        const Line& line = lines[number];
+        if (number > 0)
+            cleaned += '\n';
+        cleaned.append(line, std::min(number > 0 ? margin : line.find_first_not_of(' '), line.size()));
+    }
+    return make_str(thread, TextView{cleaned.data(), std::ssize(cleaned), sizeof cleaned[0]});
 }
 
 }  // namespace
@@ -79,21 +105,10 @@ Result<void> Lowering::make_function(Span span, Lowering& child, uint32_t parts)
 Result<Owned> Lowering::clean_docstring(const ast::Constant& docstring) const {
     if (!rules().cleans_docstrings)
         return docstring.value;
-    std::vector<std::u32string> lines = lines_with_tabs_expanded(docstring.value.as<Str>());
-    size_t margin = std::u32string::npos;
-    for (size_t number = 1; number < lines.size(); ++number)
-        margin = std::min(margin, lines[number].find_first_not_of(' '));
-    if (margin == std::u32string::npos)
-        margin = 0;
-    StrBuilder cleaned{thread_};
-    for (size_t number = 0; number < lines.size(); ++number) {
-        std::u32string_view line = lines[number];
-        if (number > 0)
-            TRY(cleaned.append(U'\n'));
-        for (CodePoint next : line.substr(std::min(number > 0 ? margin : line.find_first_not_of(' '), line.size())))
-            TRY(cleaned.append(next));
-    }
-    return cleaned.finish();
+    const Str& text = docstring.value.as<Str>();
+    if (text.is_ascii() && text.bytes().find('\t') == std::string_view::npos)
+        return without_margin(thread_, lines_of(text.bytes()));
+    return without_margin(thread_, lines_with_tabs_expanded(text));
 }
 
 void Lowering::set_up_annotations(Span span) {
@@ -127,7 +142,10 @@ bool Lowering::may_await() const {
 Result<std::unique_ptr<ir::Unit>> Lowering::compile(Thread& thread, ast::Tree& tree, const CompileOptions& options) {
     Scopes scopes{thread, tree, options.flags};
     TRY(scopes.analyse());
-    Lowering top{scopes, options.optimize, nullptr, scopes.module(), thread.name<"<module>">(), 1};
+    auto* whole = tree.root->as_if<ast::Module>();
+    int32_t first_line =
+        scopes.rules.lines_only_advance && whole && !whole->body.empty() ? whole->body[0]->span.line : 1;
+    Lowering top{scopes, options.optimize, nullptr, scopes.module(), thread.name<"<module>">(), first_line};
     if (auto* module = tree.root->as_if<ast::Module>()) {
         TRY(top.body_with_docstring(module->body.empty() ? no_line : module->body[0]->span, module->body));
         top.return_none();

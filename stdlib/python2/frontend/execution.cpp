@@ -12,17 +12,10 @@ uint32_t inherited_flags(Thread& thread) {
     return thread.frame ? thread.frame->code->code_flags & language_rules(thread).future_flags : 0;
 }
 
-bool is_mapping(Thread& thread, Value value) { return type_of(thread, value).slots.get_item != nullptr; }
-
-// The other direction of local_namespace(). Deleting a name from the dict leaves the variable as it is.
-Result<void> adopt_namespace(Thread& thread, Frame& frame) {
-    Ref<Dict> names = frame.code->has(Optimized) && frame.object ? frame.object->extra_locals : nullptr;
-    for (Index slot = 0; names && slot < frame.code->local_names->length(); ++slot) {
-        Value value = names->get_name((*frame.code->local_names)[slot].as<Str>());
-        if (value && value != frame.local(slot))
-            TRY(frame.set_local(thread, slot, value));
-    }
-    return {};
+bool is_mapping(Thread& thread, Value value) {
+    if (is_classic_instance(value))
+        return static_cast<bool>(type_of(thread, value).lookup(thread, thread.name<"__getitem__">()));
+    return type_of(thread, value).slots.get_item != nullptr;
 }
 
 // What was bound before a failure stays bound.
@@ -186,6 +179,16 @@ Result<Owned> local_namespace(Thread& thread, Frame& frame) {
             TRY(names->pop(thread, name));
     }
     return names;
+}
+
+Result<void> adopt_namespace(Thread& thread, Frame& frame) {
+    Ref<Dict> names = frame.code->has(Optimized) && frame.object ? frame.object->extra_locals : nullptr;
+    for (Index slot = 0; names && slot < frame.code->local_names->length(); ++slot) {
+        Value value = names->get_name((*frame.code->local_names)[slot].as<Str>());
+        if (value && value != frame.local(slot))
+            TRY(frame.set_local(thread, slot, value));
+    }
+    return {};
 }
 
 Result<Owned> run_source(Thread& thread, Source source, ParseMode mode, Value globals, Value locals) {

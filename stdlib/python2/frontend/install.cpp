@@ -61,7 +61,16 @@ constexpr FutureFeature features[] = {
     {"unicode_literals", 0x20000},
 };
 
-constexpr OpenScopes open_scopes{.load_name = "LoadOpenName", .exec = "Exec", .exec_in_place = "ExecInPlace"};
+Result<void> refresh_namespace(Thread& thread, Frame& frame) {
+    TRY(local_namespace(thread, frame));
+    return {};
+}
+
+constexpr OpenScopes open_scopes{.load_name = "LoadOpenName",
+                                 .exec = "Exec",
+                                 .exec_in_place = "ExecInPlace",
+                                 .export_variables = refresh_namespace,
+                                 .import_variables = adopt_namespace};
 constexpr LastingExceptions lasting_exceptions{
     .enter_handler = "EnterHandler", .accept = "AcceptException", .to_raise = {"Raise0", "Raise1", "Raise2", "Raise3"}};
 
@@ -82,6 +91,7 @@ constexpr LanguageRules rules{
     .generators_return_values = false,
     .stop_ends_generators = true,
     .may_continue_in_finally = false,
+    .max_nested_blocks = 20,
     .evaluates_as_written = false,
     .cleans_docstrings = false,
     .warns_of_literals = false,

@@ -9,6 +9,9 @@ namespace pycore::python2 {
 std::span<const Intrinsic> exception_intrinsics();
 std::span<const Intrinsic> execution_intrinsics();
 
+// The other direction of local_namespace(). Deleting a name from the dict leaves the variable as it is.
+Result<void> adopt_namespace(Thread& thread, Frame& frame);
+
 // LanguageRules::settle_encoding.
 Result<void> settle_encoding(Thread& thread, Source& source, Source::Origin origin);
 // A str is bytes, which may declare an encoding. Unicode must not.

@@ -10,9 +10,9 @@
 namespace pycore::python2 {
 namespace {
 
-Raised reject(Thread& thread, const Source& source, int line, const Str& message) {
-    Owned error = TRY(call(thread, thread.type(Exc::SyntaxError), message,
-                           pack(thread, source.filename, line, Value::small_int(0), None)));
+Raised reject(Thread& thread, const Source& source, int line, const Str& message, Value offset = None) {
+    Owned error =
+        TRY(call(thread, thread.type(Exc::SyntaxError), message, pack(thread, source.filename, line, offset, None)));
     return thread.raise_exception(std::move(error).cast<Exception>());
 }
 
@@ -63,6 +63,8 @@ Result<void> settle_encoding(Thread& thread, Source& source, Source::Origin orig
     if (source.encoding == "utf-8" || source.encoding == "iso-8859-1")
         return {};
     Result<Owned> text = decode_object(thread, Str::from(thread, source.text), source.encoding);
+    if (text.ok() && !is_unicode(text.value()))
+        return reject(thread, source, 0, *Str::from(thread, "codec did not return a unicode object"));
     if (text.ok()) {
         source.text = TRY(as_utf8(thread, text.value()));
         return {};
@@ -72,7 +74,8 @@ Result<void> settle_encoding(Thread& thread, Source& source, Source::Origin orig
     Ref<Exception> cause = thread.take_exception();
     return reject(
         thread, source, 0,
-        *TRY(source.is_script ? format_str(thread, "encoding problem: {}", source.encoding) : str_of(thread, cause)));
+        *TRY(source.is_script ? format_str(thread, "encoding problem: {}", source.encoding) : str_of(thread, cause)),
+        Value::small_int(0));
 }
 
 Result<Source> source_from(Thread& thread, Value text, Str& filename, bool skips_indent) {

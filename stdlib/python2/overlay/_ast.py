@@ -21,9 +21,9 @@ _FAMILIES = {
     "Continue",
     "expr": "BoolOp op values; BinOp left op right; UnaryOp op operand; Lambda args body; IfExp test body orelse;"
     "Dict keys values; Set elts; ListComp elt generators; SetComp elt generators; DictComp key value generators;"
-    "GeneratorExp elt generators; Yield value?; Compare left ops comparators; Call func args keywords starargs? kwargs?;"
-    "Repr value; Num n; Str s; Attribute value attr ctx; Subscript value slice ctx; Name id ctx; List elts ctx;"
-    "Tuple elts ctx",
+    "GeneratorExp elt generators; Yield value?; Compare left ops comparators;"
+    "Call func args keywords starargs? kwargs?; Repr value; Num n; Str s; Attribute value attr ctx;"
+    "Subscript value slice ctx; Name id ctx; List elts ctx; Tuple elts ctx",
     "expr_context": "Load; Store; Del; AugLoad; AugStore; Param",
     "slice": "Ellipsis; Slice lower? upper? step?; ExtSlice dims; Index value",
     "boolop": "And; Or",
@@ -31,7 +31,8 @@ _FAMILIES = {
     "unaryop": "Invert; Not; UAdd; USub",
     "cmpop": "Eq; NotEq; Lt; LtE; Gt; GtE; Is; IsNot; In; NotIn",
     "excepthandler": "ExceptHandler type? name? body",
-    "AST": "comprehension target iter ifs; arguments args vararg? kwarg? defaults; keyword arg value; alias name asname?",
+    "AST": "comprehension target iter ifs; arguments args vararg? kwarg? defaults; keyword arg value;"
+    "alias name asname?",
 }
 _PLACED = "stmt", "expr", "excepthandler"
 _SHARED_ELLIPSIS = Ellipsis
@@ -92,7 +93,7 @@ def _is_none(node):
 
 
 class _Reader(object):
-    """Makes 2.7's nodes of the shared ones. A method with a node's name gives the fields that differ, or a whole node."""
+    """Makes 2.7's nodes of the shared ones. A method with a node's name takes over for that node."""
 
     def __init__(self):
         # type: () -> None
@@ -175,7 +176,7 @@ class _Reader(object):
         body = self.read(node.body)
         for item in reversed(node.items):
             manager, target = self.read([item.context_expr, item.optional_vars])
-            body = [self.make("With", node, context_expr=manager, optional_vars=target, body=body)]
+            body = [self.make("With", item.context_expr, context_expr=manager, optional_vars=target, body=body)]
         return body[0]
 
     def Call(self, node):
@@ -263,10 +264,14 @@ class _Writer(object):
 
     def Num(self, n):
         # type: (Any) -> Any
+        if not hasattr(n, "imag"):
+            raise TypeError("Num must hold a number, not %s" % type(n).__name__)
         return self.make("Constant", value=n)
 
     def Str(self, s):
         # type: (Any) -> Any
+        if not hasattr(s, "encode"):
+            raise TypeError("AST string must be of type str or unicode")
         return self.make("Constant", value=s)
 
     def Ellipsis(self):

@@ -57,9 +57,14 @@ def findlinestarts(code):
         previous = line
 
 
-def _print_instruction(start, offset, lasti, labels, name, argument, text):
-    # type: (str, int, int, list[int], str, int | None, str) -> None
-    fields = ["-->" if offset == lasti else "   ", ">>" if offset in labels else "  ", "%4d" % offset, name.ljust(20)]
+def _print_instruction(start, offset, lasti, labels, name, argument, text, width=20):
+    # type: (str, int, int, list[int], str, int | None, str, int) -> None
+    fields = [
+        "-->" if offset == lasti else "   ",
+        ">>" if offset in labels else "  ",
+        "%4d" % offset,
+        name.ljust(width),
+    ]
     if not _opcode.is_wordcode:
         fields.append(text)
     elif argument is not None:
@@ -101,7 +106,7 @@ def disassemble_string(code, lasti=-1, varnames=None, names=None, constants=None
         for numbers, table in tables:
             if number in numbers and argument is not None:
                 text = table[argument] if table else str(argument)
-        _print_instruction("", offset, lasti, labels, opcode.opname[number], argument, text)
+        _print_instruction("", offset, lasti, labels, opcode.opname[number], argument, text, 15)
 
 
 def distb(tb=None):

@@ -65,12 +65,14 @@ Built comparison(Reader& reader) {
 
 Built binary_chain(Reader& reader) {
     Expr* left = TRY(reader.expression());
-    while (const Token* token = reader.accept_any_token()) {
+    // 2.7 starts each operation but the first at its operator.
+    for (bool is_first = true; const Token* token = reader.accept_any_token();) {
         std::optional<ast::Operator> op = binary_operator(reader.context.text_of(*token));
         if (!op)
             return reader.mismatch("an operator");
         Expr* right = TRY(reader.expression());
-        left = reader.tree().make<ast::BinOp>(reader.span_from(reader.span()), left, *op, right);
+        left = reader.tree().make<ast::BinOp>(
+            reader.span_from(std::exchange(is_first, false) ? reader.span() : token->span), left, *op, right);
     }
     return left;
 }
@@ -183,15 +185,11 @@ Built dict_or_set(Reader& reader) {
     return reader.make<ast::Dict>(keys.finish(), values.finish());
 }
 
-// 2.7 puts a string of several lines on its last.
 Built strings(Reader& reader, const Token& first) {
     while (reader.accept(TokenKind::String)) {
     }
-    Span span = reader.span();
-    if (first.span.end_line != span.line)
-        span = {first.span.end_line, -1, span.end_line, -1};
     Owned value = TRY(string_value(reader.context, {&first, reader.last_read() + 1}));
-    return reader.tree().make<ast::Constant>(span, reader.tree().keep(std::move(value)));
+    return reader.make<ast::Constant>(reader.tree().keep(std::move(value)));
 }
 
 template <class Empty>
@@ -199,7 +197,7 @@ Built bracketed(Reader& reader, bool spans_brackets) {
     if (!reader.at_rule())
         return reader.make<Empty>();
     Expr* inner = TRY(reader.expression());
-    if (spans_brackets)
+    if (spans_brackets && !inner->is<ast::ListComp>())
         inner->span = reader.span();
     return inner;
 }

@@ -42,6 +42,11 @@ void prepare(parsing::Context& context) {
     context.features = context.options.flags | imported_features(context);
     if (context.features & print_function)
         context.unreserved_word = "print";
+    // 2.7 puts a string of several lines, and whatever starts with it, on its last line and in no column.
+    for (Token& token : context.list.tokens) {
+        if (token.span.line != token.span.end_line)
+            token.span = {token.span.end_line, -1, token.span.end_line, token.span.end_column};
+    }
     if (context.options.mode != ParseMode::Interactive)
         context.end_as_at_empty_line();
 }
@@ -58,12 +63,12 @@ Raised reject(parsing::Context& context, const Token& stuck, bool wants_indent) 
         return context.thread.raise_exception(context.list.error);
     Span place = stuck.span;
     if (place.end_column < 0) {
-        // Indentation ends after the first byte that follows it, if that is a line's last.
+
         std::string_view line = context.source.line(place.line);
         place.end_column =
             line.empty() ? 0 : static_cast<int32_t>(context.source.text.data() + stuck.offset - line.data());
     }
-    place.line = place.end_line;
+
     auto fail = [&](std::string_view message, Exc kind) {
         return context.source.raise(context.thread, place, message, kind);
     };

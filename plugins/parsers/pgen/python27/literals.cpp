@@ -148,7 +148,7 @@ private:
 }  // namespace
 
 Result<Owned> string_value(parsing::Context& context, std::span<const Token> adjacent) {
-    StringJoiner joiner{context, {adjacent[0].span.end_line}};
+    StringJoiner joiner{context, adjacent[0].span};
     for (const Token& token : adjacent) {
         if (joiner.add({context.text_of(token), (context.features & unicode_literals) != 0}).failed())
             return joiner.blame_literal();

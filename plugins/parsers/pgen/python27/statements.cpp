@@ -41,12 +41,8 @@ Built augmented_assignment(Reader& reader, Expr* written, std::string_view spell
 Built expression_statement(Reader& reader) {
     bool is_bare_yield = false;
     Expr* value = TRY(reader.expression());
-    if (reader.at_end()) {
-        auto* statement = reader.make<ast::ExprStmt>(value);
-        if (value->span.column < 0)  // It starts with a string of several lines.
-            statement->span = value->span;
-        return statement;
-    }
+    if (reader.at_end())
+        return reader.make<ast::ExprStmt>(value);
     if (!reader.at(TokenKind::Equal)) {
         const Token* token = reader.accept_any_token();
         return augmented_assignment(reader, value, token ? reader.context.text_of(*token) : "");
