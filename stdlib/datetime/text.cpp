@@ -1,5 +1,6 @@
 // Dates and times to and from text.
 #include "datetime.h"
+#include "pycore/codecs.h"
 
 namespace pycore::datetime {
 namespace {
@@ -100,6 +101,7 @@ Result<Ref<Str>> directive_text(Thread& thread, std::string_view directive, int 
     name = TRY(call_method(thread, name, "replace", thread.name<"%">(), thread.name<"%%">()));
     if (!name.is<Str>())
         return thread.raise(Exc::TypeError, "tzname.replace() did not return a string");
+    TRY(to_utf8(thread, name.as<Str>()));
     return std::move(name).cast<Str>();
 }
 

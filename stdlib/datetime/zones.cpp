@@ -5,6 +5,7 @@
 
 #include "datetime.h"
 #include "pycore/constructors.h"
+#include "pycore/pickled_state.h"
 
 namespace pycore::datetime {
 namespace {
@@ -56,7 +57,7 @@ Result<Owned> zone_from_utc(Thread& thread, Zone& self, Value when) {
 Result<Ref<Tuple>> zone_reduce(Thread& thread, Zone& self) {
     Owned get_arguments = TRY(find_attr(thread, self, "__getinitargs__"));
     Owned arguments = get_arguments ? TRY(call(thread, get_arguments)) : Owned{Tuple::empty(thread)};
-    return pack(thread, type_of(thread, self), arguments, TRY(call_method(thread, self, "__getstate__")));
+    return pack(thread, type_of(thread, self), arguments, TRY(state_to_pickle(thread, self)));
 }
 
 constexpr const char* fromutc_doc = "Gives the local time for a datetime whose fields are in UTC.";

@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': '_statistics', 'sources': files('statistics.cpp')}

@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': 'syslog', 'sources': files('syslog.cpp')}

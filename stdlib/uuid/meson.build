@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': '_uuid', 'sources': files('uuid.cpp'), 'dependencies': dependency('uuid')}
