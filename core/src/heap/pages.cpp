@@ -4,12 +4,15 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
 #include "objects/bootstrap.h"
 #include "pycore/allocation.h"
+#include "pycore/heap_watcher.h"
+#include "runtime/thread_table.h"
 
 namespace pycore {
 namespace {
@@ -19,6 +22,9 @@ constexpr size_t reserve_size = 16 * megabyte;
 constexpr size_t system_page_size = 4096;
 // Small programs stay small. Larger ones take far fewer page faults with huge pages.
 constexpr size_t arenas_before_huge_pages = 2;
+// In between, asking for several pages at once is cheaper than a fault on each.
+constexpr size_t pages_before_batches = 48;
+constexpr size_t pages_in_batch = 8;
 constexpr size_t unused_bytes_kept = 32 * megabyte;
 constexpr size_t bulk_between_runs = 64 * megabyte;
 // The sanitizer aborts on a request that malloc would merely refuse.
@@ -29,15 +35,26 @@ void* map_memory(size_t size, int protection) {
     return memory == MAP_FAILED ? nullptr : memory;
 }
 
+[[noreturn]] void exit_out_of_memory() {
+    std::fputs("pycore: out of memory\n", stderr);
+    std::_Exit(1);
+}
+
 // Lets an allocation that cannot fail go on, until the next safe point raises MemoryError.
 [[gnu::cold]] void draw_on_reserve(Thread& thread) {
     void* reserve = std::exchange(thread.heap.state->reserve, nullptr);
-    if (!reserve) {
-        std::fputs("pycore: out of memory\n", stderr);
-        std::_Exit(1);
-    }
+    if (!reserve)
+        exit_out_of_memory();
     munmap(reserve, reserve_size);
     thread.interrupt(MemoryExhausted);
+}
+
+// For the C++ containers that hold small working data. check_allocation() guards those that a program can make huge.
+void on_failed_new() {
+    Thread* thread = current_thread_if_any();
+    if (!thread)
+        exit_out_of_memory();
+    draw_on_reserve(*thread);
 }
 
 void release_empty_arenas(HeapState& heap) {
@@ -89,6 +106,9 @@ Page& take_unused_page(Thread& thread) {
             draw_on_reserve(thread);
     }
     Arena& arena = *heap.arenas.back();
+    if (heap.arenas.size() <= arenas_before_huge_pages && arena.pages_begun % pages_in_batch == 0 &&
+        (heap.arenas.size() > 1 || arena.pages_begun >= pages_before_batches))
+        madvise(&arena.page(arena.pages_begun), pages_in_batch * PageHead::page_size, MADV_POPULATE_WRITE);
     Page& page = *new (&arena.page(arena.pages_begun++)) Page;
     page.arena = &arena;
     return page;
@@ -171,10 +191,71 @@ void carve(Page& page) {
     page.carved += count;
 }
 
+void carve_all(Page& page) {
+    while (page.carved < page.capacity)
+        carve(page);
+}
+
 void mark_young(Page& page) { page.arena->is_young[page.arena->number_of(page)] = page.is_traced(); }
+
+// Spares frees, which are given no thread, the search for a watcher.
+constinit std::atomic<int> watched_heap_count;
+
+PYCORE_INLINE void report_free(const void* memory) {
+    if (watched_heap_count.load(std::memory_order_relaxed) != 0) [[unlikely]] {
+        if (Thread* thread = current_thread_if_any(); thread && thread->heap.state->watcher)
+            thread->heap.state->watcher->on_free(memory);
+    }
+}
+
+PYCORE_INLINE void* report_allocation(Thread& thread, void* memory, size_t size) {
+    if (HeapWatcher* watcher = thread.heap.state->watcher) [[unlikely]]
+        watcher->on_allocate(memory, size);
+    return memory;
+}
+
+[[gnu::cold]] void* allocate_watched(Thread& thread, unsigned size_class) {
+    Link& pages = thread.heap.state->watched_pages[size_class];
+    if (pages.is_alone()) {
+        Page& fresh = start_page(thread, size_class);
+        carve_all(fresh);
+        fresh.state = Page::State::Watched;
+        fresh.frees_until_notice = 1;
+        fresh.insert_after(pages);
+    }
+    auto& page = static_cast<Page&>(*pages.next);
+    mark_young(page);
+    FreeBlock* block = std::exchange(page.free, page.free->next);
+    if (!page.free)
+        page.unlink();
+    return report_allocation(thread, block, page.block_size);
+}
+
+[[gnu::cold]] void notice_watched_free(Page& page) {
+    HeapState& heap = *page.arena->heap;
+    page.frees_until_notice = 1;
+    if (page.is_alone())
+        page.insert_after(heap.watched_pages[page.size_class]);
+    heap.watcher->on_free(page.free);
+}
+
+// Puts a current or watched page into the state that its contents call for.
+void set_aside(Page& page) {
+    carve_all(page);
+    int32_t in_use = page.blocks_in_use();
+    if (in_use == 0)
+        return retire_page(page);
+    page.unlink();
+    page.state = page.free ? Page::State::Partial : Page::State::Full;
+    page.frees_until_notice = page.free ? in_use : page.frees_before_reuse();
+    if (page.free)
+        page.insert_after(page.arena->heap->partial_pages[page.size_class]);
+}
 
 [[gnu::noinline]] void* refill_and_allocate(Thread& thread, unsigned size_class) {
     HeapState& heap = *thread.heap.state;
+    if (heap.watcher) [[unlikely]]
+        return allocate_watched(thread, size_class);
     PageHead*& current = thread.heap.current[size_class];
     if (current != &heap.no_page) {
         auto& page = static_cast<Page&>(*current);
@@ -216,6 +297,15 @@ void* reallocate(Thread& thread, void* memory, size_t size) {
     return std::realloc(memory, size);
 }
 
+// The same, for memory that a watcher may know of.
+void* resize_large(Thread& thread, void* memory, size_t size) {
+    void* moved = reallocate(thread, memory, size);
+    if (!moved)
+        return nullptr;
+    report_free(memory);
+    return report_allocation(thread, moved, size);
+}
+
 // Null if there is no memory.
 void* allocate_large(Thread& thread, size_t size, bool traced) {
     void* memory =
@@ -224,14 +314,14 @@ void* allocate_large(Thread& thread, size_t size, bool traced) {
         return nullptr;
     if (!traced) {
         note_bulk(thread, size);
-        return memory;
+        return report_allocation(thread, memory, size);
     }
     auto& prefix = *new (memory) LargePrefix;
     prefix.heap = thread.heap.state;
     prefix.size = size;
     prefix.insert_after(*prefix.heap->large_objects.previous);
     note_traced_growth(thread, size);
-    return &prefix.object();
+    return report_allocation(thread, &prefix.object(), size);
 }
 
 PYCORE_INLINE Object& begin_object(void* memory, const Shape& shape, size_t fields_offset, bool is_large) {
@@ -278,6 +368,12 @@ int32_t Page::blocks_in_use() const {
         return capacity - frees_before_reuse() + frees_until_notice;
     case State::Partial:
         return frees_until_notice;
+    case State::Watched: {
+        int32_t count = capacity;
+        for (const FreeBlock* block = free; block; block = block->next)
+            --count;
+        return count;
+    }
     }
     __builtin_unreachable();
 }
@@ -286,6 +382,8 @@ void notice_page(PageHead& head) {
     auto& page = static_cast<Page&>(head);
     if (page.state == Page::State::Partial)
         return retire_page(page);
+    if (page.state == Page::State::Watched)
+        return notice_watched_free(page);
     page.frees_until_notice = page.blocks_in_use();
     page.state = Page::State::Partial;
     page.insert_after(*page.arena->heap->partial_pages[page.size_class].previous);
@@ -323,7 +421,7 @@ Result<Object*> resize_variable(Thread& thread, Object& object, size_t old_size,
             return &object;
         // Small steps get room to spare, which makes a run of them take linear time.
         size_t size = grows ? std::max(new_size, old_size + old_size / 8) : new_size;
-        if (void* moved = reallocate(thread, &object, size))
+        if (void* moved = resize_large(thread, &object, size))
             return static_cast<Object*>(moved);
         return thread.raise(Exc::MemoryError);
     }
@@ -338,6 +436,7 @@ Result<Object*> resize_variable(Thread& thread, Object& object, size_t old_size,
 }
 
 void free_large(Object& object, bool traced) {
+    report_free(&object);
     if (!traced)
         return std::free(&object);
     LargePrefix& prefix = LargePrefix::of(object);
@@ -359,7 +458,7 @@ Result<void*> resize_storage(Thread& thread, void* storage, size_t old_size, siz
     if (!storage)
         return allocate_storage(thread, new_size);
     if (!fits_block(old_size) && !fits_block(new_size)) {
-        void* moved = reallocate(thread, storage, std::max<size_t>(new_size, 1));
+        void* moved = resize_large(thread, storage, std::max<size_t>(new_size, 1));
         if (!moved)
             return thread.raise(Exc::MemoryError);
         note_bulk(thread, new_size - std::min(old_size, new_size));
@@ -375,9 +474,9 @@ void free_storage(void* storage, size_t size) {
     if (!storage)
         return;
     if (fits_block(size))
-        free_block(storage);
-    else
-        std::free(storage);
+        return free_block(storage);
+    report_free(storage);
+    std::free(storage);
 }
 
 Result<void> check_allocation(Thread& thread, size_t count, size_t item_size) {
@@ -428,6 +527,23 @@ void make_pages_old(Heap& heap) {
     }
 }
 
+void watch_heap(Heap& heap, HeapWatcher* watcher) {
+    HeapState& state = *heap.state;
+    watched_heap_count += (watcher != nullptr) - (std::exchange(state.watcher, watcher) != nullptr);
+    std::ranges::fill(heap.current, &state.no_page);
+    // Setting a page aside may release arenas, so they are listed first.
+    std::vector<Page*> open_pages;
+    for (const auto& arena : state.arenas) {
+        for (size_t number = 0; number < arena->pages_begun; ++number) {
+            if (Page& page = arena->page(number);
+                page.state == Page::State::Current || page.state == Page::State::Watched)
+                open_pages.push_back(&page);
+        }
+    }
+    for (Page* page : open_pages)
+        set_aside(*page);
+}
+
 Index allocated_block_count(Thread& thread) {
     Index count = 0;
     for (const auto& arena : thread.heap.state->arenas) {
@@ -438,6 +554,8 @@ Index allocated_block_count(Thread& thread) {
 }
 
 void create_heap(Heap& heap) {
+    if (!std::get_new_handler())
+        std::set_new_handler(on_failed_new);
     heap.state = new HeapState;
     std::ranges::fill(heap.current, &heap.state->no_page);
     heap.state->schedule.young_limit = megabyte;

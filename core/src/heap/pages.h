@@ -4,6 +4,7 @@
 //                 ^--------------------'
 //
 // Only the current page of a size class is allocated from. Whatever does not fit a block comes from malloc.
+// While the heap has a watcher no page is current. Blocks then come from Watched pages, which give notice of each free.
 #pragma once
 
 #include <array>
@@ -24,7 +25,7 @@ inline constexpr uint8_t old_flag = 8;        // Has survived a collection.
 inline constexpr uint8_t examined_flag = 16;  // Belongs to the collection that is running.
 inline constexpr uint8_t frozen_flag = 32;
 inline constexpr uint8_t middle_flag = 64;      // Is old, but has survived only collections of generation 0.
-inline constexpr uint8_t permanent_flag = 128;  // Is part of a native type, and so never garbage.
+inline constexpr uint8_t permanent_flag = 128;  // Is part of a native type or of code, and so in no cycle to free.
 
 // A member of a circular list, or its head.
 struct Link {
@@ -51,7 +52,7 @@ struct Link {
 struct Arena;
 
 struct alignas(Heap::granule) Page : PageHead, Link {
-    enum class State : uint8_t { Unused, Current, Full, Partial };
+    enum class State : uint8_t { Unused, Current, Full, Partial, Watched };
     // Keeps a current page's countdown from reaching zero.
     static constexpr int32_t current_bias = 1 << 20;
 
@@ -121,7 +122,11 @@ struct HeapState {
     CollectorControls controls;
     bool is_collecting = false;
     bool is_closing = false;  // No Python code may run any more.
+    bool reports_leaks = false;
     WeakTable weak_references;
+
+    class HeapWatcher* watcher = nullptr;
+    Link watched_pages[2 * Heap::classes_per_group];  // Those that have a free block.
 };
 
 inline bool is_traced(const Shape& shape) { return shape.size_class >= Heap::classes_per_group; }

@@ -51,6 +51,20 @@ bool wants_fault_handler(const Options& options) {
     return options.dev_mode || options.extra("faulthandler") || (variable && *variable);
 }
 
+Result<void> start_tracing_memory(Thread& thread, const Options& options) {
+    const char* variable = options.ignore_environment ? nullptr : std::getenv("PYTHONTRACEMALLOC");
+    auto option = options.extra("tracemalloc");
+    if (!option && (!variable || !*variable))
+        return {};
+    Ref<Str> text = Str::from(thread, !option           ? std::string_view{variable}
+                                      : option->empty() ? "1"
+                                                        : std::string_view{*option});
+    Owned frames = TRY(call(thread, thread.type(Kind::Int), text));
+    if (frames != Value::small_int(0))
+        TRY(call(thread, TRY(import_attr(thread, "_tracemalloc", "start")), frames));
+    return {};
+}
+
 Result<void> start_modules(Thread& thread) {
     const Configuration& configuration = thread.interpreter.configuration;
     TRY(initialize_first_modules(thread));
@@ -61,6 +75,7 @@ Result<void> start_modules(Thread& thread) {
         TRY(import_module(thread, "warnings"));
     if (wants_fault_handler(configuration.options))
         TRY(call(thread, TRY(import_attr(thread, "faulthandler", "enable"))));
+    TRY(start_tracing_memory(thread, configuration.options));
     if (!configuration.options.imports_site || is_dropped(thread, "site"))
         return {};
     // Loading the absent plugin gives the error that says where it was looked for.

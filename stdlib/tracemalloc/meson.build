@@ -1,0 +1,1 @@
+plugins += {'kind': 'module', 'name': '_tracemalloc', 'sources': files('tracemalloc.cpp')}
