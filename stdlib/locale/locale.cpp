@@ -1,5 +1,6 @@
 // _locale: the C library's locales. Their text is taken to be UTF-8.
 #include <langinfo.h>
+#include <libintl.h>
 
 #include <algorithm>
 #include <climits>
@@ -7,6 +8,7 @@
 #include <cwchar>
 
 #include "pycore/api.h"
+#include "pycore/codecs.h"
 #include "pycore/system_calls.h"
 
 namespace pycore {
@@ -104,7 +106,47 @@ Result<const char*> language_item(Thread& thread, int item) {
     return nl_langinfo(item);
 }
 
+using OptionalText = std::optional<std::string>;
+
+const char* or_null(const OptionalText& text) { return text ? text->c_str() : nullptr; }
+
+std::string translate_in_category(Thread&, const OptionalText& domain, const std::string& message, int category) {
+    return dcgettext(or_null(domain), message.c_str(), category);
+}
+std::string translate_in_domain(Thread& thread, const OptionalText& domain, const std::string& message) {
+    return translate_in_category(thread, domain, message, LC_MESSAGES);
+}
+std::string translate(Thread& thread, const std::string& message) { return translate_in_domain(thread, {}, message); }
+
+Result<const char*> text_or_error(Thread& thread, const char* text) {
+    return text ? Result<const char*>{text} : raise_os_error(thread, errno);
+}
+
+Result<const char*> choose_domain(Thread& thread, const OptionalText& domain) {
+    return text_or_error(thread, textdomain(or_null(domain)));
+}
+
+Result<const char*> bind_folder(Thread& thread, const std::string& domain, Value folder) {
+    if (domain.empty())
+        return thread.raise(*thread.state<State>().error, "domain must be a non-empty string");
+    OptionalText path = folder.is_none() ? OptionalText{} : TRY(to_system_path(thread, folder));
+    return text_or_error(thread, bindtextdomain(domain.c_str(), or_null(path)));
+}
+
+OptionalText bind_encoding(Thread&, const std::string& domain, const OptionalText& encoding) {
+    const char* bound = bind_textdomain_codeset(domain.c_str(), or_null(encoding));
+    return bound ? OptionalText{bound} : std::nullopt;
+}
+
 constexpr MethodDef functions[] = {
+    method<"gettext(msg, /)", translate>("Translates a message with the C library's catalogues."),
+    method<"dgettext(domain, msg, /)", translate_in_domain>("Translates a message of a domain."),
+    method<"dcgettext(domain, msg, category, /)", translate_in_category>(
+        "Translates a message of a domain and category."),
+    method<"textdomain(domain, /)", choose_domain>("Gives the current domain, after changing it if asked."),
+    method<"bindtextdomain(domain, dir, /)", bind_folder>("Gives a domain's folder, after changing it if asked."),
+    method<"bind_textdomain_codeset(domain, codeset)", bind_encoding>(
+        "Gives a domain's encoding, after changing it if asked."),
     method<"setlocale(category, locale=None, /)", set_locale>("Gives a category's locale, after changing it if asked."),
     method<"localeconv()", conventions>("Gives the conventions for writing numbers and money."),
     method<"strcoll(os1, os2, /)", collate>("Compares two strings in the locale's order."),

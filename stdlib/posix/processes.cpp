@@ -1,5 +1,6 @@
 // Forking, signalling, waiting for and ending processes.
 #include <pty.h>
+#include <sched.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/times.h>
@@ -127,6 +128,10 @@ Result<Owned> process_times(Thread& thread) {
                                 seconds(used.tms_cstime), seconds(elapsed));
 }
 
+Result<void> join_namespace(Thread& thread, Descriptor descriptor, int kinds) {
+    return slow_action<setns, int, int>(thread, descriptor, kinds);
+}
+
 Result<long> open_process(Thread& thread, pid_t process, unsigned flags) {
     return check_errno(thread, syscall(SYS_pidfd_open, process, flags));
 }
@@ -166,6 +171,8 @@ constexpr MethodDef functions[] = {
         "Gives the signal that stopped the process."),
     method<"system(command)", run_shell>("Runs a command in a shell, and gives its wait status."),
     method<"times()", process_times>("Gives the time that the process and its children have used."),
+    method<"setns(fd, nstype=0)", join_namespace>("Moves this thread into the namespace that a descriptor refers to."),
+    method<"unshare(flags)", slow_action<unshare, int>>("Stops sharing parts of this process's context."),
     method<"pidfd_open(pid, flags=0)", open_process>("Gives a descriptor that refers to a process."),
     method<"_exit(status)", [](Thread&, int status) { _exit(status); }>("Ends the process at once, with no clean-up."),
     method<"abort()", [](Thread&) { abort(); }>("Ends the process with SIGABRT."),

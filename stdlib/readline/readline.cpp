@@ -111,7 +111,8 @@ void set_member(Thread& thread, T value) {
     state_of(thread).*Member = std::move(value);
 }
 
-Result<void> on_file(Thread& thread, Value path, int (*action)(const char*)) {
+template <class Action>
+Result<void> on_file(Thread& thread, Value path, Action action) {
     std::string name = path.is_none() ? "" : TRY(to_system_path(thread, path));
     int error = action(path.is_none() ? nullptr : name.c_str());
     return error ? raise_os_error(thread, error > 0 ? error : errno) : Result<void>{};
@@ -131,6 +132,34 @@ Result<void> write_history_file(Thread& thread, Value path) {
 std::optional<std::string> history_item(Thread&, int number) {
     const HIST_ENTRY* entry = number > 0 && number <= history_length ? history_get(history_base + number - 1) : nullptr;
     return entry ? std::optional<std::string>{entry->line} : std::nullopt;
+}
+
+// Builds the history anew, since versions of libedit differ in how they number its entries.
+Result<void> change_history(Thread& thread, int position, const std::optional<std::string>& replacement) {
+    if (position < 0)
+        return thread.raise(Exc::ValueError, "History index cannot be negative");
+    if (position >= history_length)
+        return thread.raise(Exc::ValueError, "No history item at position {}", position);
+    std::vector<std::optional<std::string>> lines;
+    for (int number = 1; number <= history_length; ++number)
+        lines.push_back(number == position + 1 ? replacement : history_item(thread, number));
+    clear_history();
+    for (const auto& line : lines) {
+        if (line)
+            add_history(line->c_str());
+    }
+    return {};
+}
+
+Result<void> remove_item(Thread& thread, int position) { return change_history(thread, position, std::nullopt); }
+Result<void> replace_item(Thread& thread, int position, const std::string& line) {
+    return change_history(thread, position, line);
+}
+
+Result<void> append_history_file(Thread& thread, int count, Value path) {
+    if (count < 0)
+        return thread.raise(Exc::ValueError, "nelements must be positive");
+    return on_file(thread, path, [&](const char* name) { return append_history(count, name); });
 }
 
 constexpr MethodDef functions[] = {
@@ -160,6 +189,9 @@ constexpr MethodDef functions[] = {
         "Adds a line to the history."),
     method<"clear_history()", [](Thread&) { clear_history(); }>("Empties the history."),
     method<"get_history_item(index, /)", history_item>("Gives a line of the history, counting from 1."),
+    method<"remove_history_item(pos, /)", remove_item>("Removes a line from the history, counting from 0."),
+    method<"replace_history_item(pos, line, /)", replace_item>("Changes a line of the history, counting from 0."),
+    method<"append_history_file(nelements, filename=None, /)", append_history_file>("Adds the latest lines to a file."),
     method<"get_current_history_length()", [](Thread&) { return history_length; }>("Counts the lines in the history."),
     method<"set_history_length(length, /)", set_member<int, &State::history_length>>(
         "Sets how many lines a history file keeps."),

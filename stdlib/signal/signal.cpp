@@ -1,5 +1,6 @@
 // The _signal module. The core receives signals and runs their handlers.
 #include <fcntl.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -158,6 +159,13 @@ Result<void> signal_thread(Thread& thread, Value ident, int number) {
     return error ? raise_os_error(thread, error) : check_signals(thread);
 }
 
+Result<void> signal_process(Thread& thread, int descriptor, int number, Value information, int flags) {
+    if (!information.is_none())
+        return thread.raise(Exc::TypeError, "siginfo must be None");
+    TRY(check_status(thread, syscall(SYS_pidfd_send_signal, descriptor, number, nullptr, flags)));
+    return check_signals(thread);
+}
+
 template <int (*Fill)(sigset_t*)>
 Result<Owned> query_set(Thread& thread) {
     SignalSet signals;
@@ -215,6 +223,8 @@ constexpr MethodDef functions[] = {
     method<"getitimer(which, /)", get_timer>("Gives an interval timer's values."),
     method<"pthread_sigmask(how, mask, /)", change_mask>("Changes which signals this thread blocks."),
     method<"pthread_kill(thread_id, signalnum, /)", signal_thread>("Sends a signal to a thread."),
+    method<"pidfd_send_signal(pidfd, signalnum, siginfo=None, flags=0, /)", signal_process>(
+        "Sends a signal to the process that a descriptor refers to."),
     method<"sigpending()", query_set<sigpending>>("Gives the signals that have arrived while blocked."),
     method<"valid_signals()", query_set<sigfillset>>("Gives every signal's number."),
     method<"sigwait(sigset, /)", wait_for_number>("Waits for one of the signals, and gives its number."),

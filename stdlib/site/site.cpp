@@ -143,6 +143,10 @@ Result<Ref<Tuple>> make_path(Thread& thread, Args parts) {
     return pack(thread, path, path);
 }
 
+Result<Ref<Str>> packages_under(Thread& thread, Value base) {
+    return Str::from(thread, files::join(TRY(to_system_path(thread, base)), packages_folder(thread)));
+}
+
 Result<Ref<List>> get_site_packages(Thread& thread, Value prefixes) {
     Ref<List> folders = make<List>(thread);
     Ref<Tuple> roots =
@@ -150,7 +154,7 @@ Result<Ref<List>> get_site_packages(Thread& thread, Value prefixes) {
     for (Value root : *roots) {
         if (!TRY(is_true(thread, root)))
             continue;
-        Ref<Str> folder = Str::from(thread, files::join(TRY(to_system_path(thread, root)), packages_folder(thread)));
+        Ref<Str> folder = TRY(packages_under(thread, root));
         if (!TRY(contains(thread, folders, folder)))
             TRY(folders->append(thread, folder));
     }
@@ -185,9 +189,9 @@ Result<Owned> get_user_base(Thread& thread) {
 }
 
 Result<Owned> get_user_site_packages(Thread& thread) {
-    std::string base = TRY(to_system_path(thread, TRY(get_user_base(thread))));
+    Owned base = TRY(get_user_base(thread));
     if (setting(thread, "USER_SITE").is_none())
-        TRY(set_setting(thread, "USER_SITE", Str::from(thread, files::join(base, packages_folder(thread)))));
+        TRY(set_setting(thread, "USER_SITE", TRY(packages_under(thread, base))));
     return setting(thread, "USER_SITE");
 }
 
@@ -295,6 +299,31 @@ Result<void> set_interactive_hook(Thread& thread) {
     return sys_namespace(thread).set_name(thread, "__interactivehook__", setting(thread, "register_readline"));
 }
 
+Result<void> add_helpers(Thread& thread, std::initializer_list<const char*> names) {
+    for (const char* name : names)
+        TRY(builtins_namespace(thread).set_name(thread, name, make<Helper>(thread, name)));
+    return {};
+}
+
+Result<void> add_quitters(Thread& thread) { return add_helpers(thread, {"quit", "exit"}); }
+Result<void> add_notices(Thread& thread) { return add_helpers(thread, {"copyright", "credits", "license"}); }
+Result<void> add_help(Thread& thread) { return add_helpers(thread, {"help"}); }
+Result<void> customize_site(Thread& thread) { return import_customization(thread, "sitecustomize"); }
+Result<void> customize_user(Thread& thread) { return import_customization(thread, "usercustomize"); }
+
+Result<void> make_module_paths_absolute(Thread& thread) {
+    Ref<Tuple> modules = TRY(Tuple::from_iterable(thread, TRY(call_method(thread, loaded_modules(thread), "values"))));
+    for (Value module : *modules) {
+        for (const char* name : {"__file__", "__cached__"}) {
+            Owned path = module.is<Module>() ? module.as<Module>().globals().get_name(thread, name) : Value{};
+            if (path.is<Str>())
+                TRY(module.as<Module>().add(thread, name,
+                                            Str::from(thread, files::absolute(TRY(to_system_path(thread, path))))));
+        }
+    }
+    return {};
+}
+
 Result<void> set_up_site(Thread& thread) {
     TRY(remove_duplicate_paths(thread));
     TRY(enter_virtual_environment(thread));
@@ -302,12 +331,13 @@ Result<void> set_up_site(Thread& thread) {
         TRY(set_setting(thread, "ENABLE_USER_SITE", check_user_site(thread)));
     TRY(add_user_site_packages(thread, None));
     TRY(add_site_packages(thread, None, None));
-    for (const char* name : {"quit", "exit", "copyright", "credits", "license", "help"})
-        TRY(builtins_namespace(thread).set_name(thread, name, make<Helper>(thread, name)));
+    TRY(add_quitters(thread));
+    TRY(add_notices(thread));
+    TRY(add_help(thread));
     if (!thread.interpreter.options().isolated)
         TRY(set_interactive_hook(thread));
-    TRY(import_customization(thread, "sitecustomize"));
-    return setting(thread, "ENABLE_USER_SITE") == True ? import_customization(thread, "usercustomize") : Result<void>{};
+    TRY(customize_site(thread));
+    return setting(thread, "ENABLE_USER_SITE") == True ? customize_user(thread) : Result<void>{};
 }
 
 constexpr MethodDef functions[] = {
@@ -327,6 +357,14 @@ constexpr MethodDef functions[] = {
     method<"gethistoryfile()", history_file>("Gives the path of the prompt's history."),
     method<"register_readline()", register_readline>("Turns on line editing, completion and history."),
     method<"enablerlcompleter()", set_interactive_hook>("Has the prompt call register_readline() when it starts."),
+    method<"setquit()", add_quitters>("Adds quit() and exit() to the builtins."),
+    method<"setcopyright()", add_notices>("Adds copyright, credits and license to the builtins."),
+    method<"sethelper()", add_help>("Adds help() to the builtins."),
+    method<"execsitecustomize()", customize_site>("Imports sitecustomize, if there is one."),
+    method<"execusercustomize()", customize_user>("Imports usercustomize, if there is one."),
+    method<"abs_paths()", make_module_paths_absolute>("Makes the __file__ and __cached__ of each module absolute."),
+    method<"_getuserbase()", [](Thread&) { return default_user_base(); }>("Gives what USER_BASE is by default."),
+    method<"_get_path(userbase)", packages_under>("Gives the site-packages folder under a user's base."),
     method<"makepath(*paths)", make_path>("Joins paths, and gives the absolute result twice."),
 };
 

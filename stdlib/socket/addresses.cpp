@@ -1,6 +1,8 @@
 // Addresses, and finding them from names.
 #include <arpa/inet.h>
+#include <linux/netlink.h>
 #include <net/if.h>
+#include <netpacket/packet.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -56,6 +58,45 @@ Result<int64_t> read_bounded(Thread& thread, Value given, int64_t highest, const
     if (number < 0 || number > highest)
         return thread.raise(Exc::OverflowError, "{}(): {} must be 0-{}.", function, what, highest);
     return number;
+}
+
+Result<Address> netlink_address(Thread& thread, Value given, const char* function) {
+    const Tuple* parts = given.as_if<Tuple>();
+    if (!parts)
+        return thread.raise(Exc::TypeError, "{}(): AF_NETLINK address must be tuple, not {}", function,
+                            TypeName{given});
+    if (parts->length() != 2)
+        return thread.raise(Exc::TypeError, "AF_NETLINK address must be a pair (pid, groups)");
+    Address address{.size = sizeof(sockaddr_nl)};
+    auto& link = address.as<sockaddr_nl>();
+    link.nl_family = AF_NETLINK;
+    link.nl_pid = int_low_bits(TRY(to_exact_int(thread, (*parts)[0])));
+    link.nl_groups = int_low_bits(TRY(to_exact_int(thread, (*parts)[1])));
+    return address;
+}
+
+Result<Address> packet_address(Thread& thread, Value given, const char* function) {
+    const Tuple* parts = given.as_if<Tuple>();
+    if (!parts)
+        return thread.raise(Exc::TypeError, "{}(): AF_PACKET address must be tuple, not {}", function, TypeName{given});
+    if (parts->length() < 2 || parts->length() > 5 || !(*parts)[0].is<Str>())
+        return thread.raise(Exc::TypeError, "AF_PACKET address must be a tuple of two to five elements");
+    Address address{.size = sizeof(sockaddr_ll)};
+    auto& link = address.as<sockaddr_ll>();
+    link.sll_family = AF_PACKET;
+    link.sll_ifindex = static_cast<int>(if_nametoindex(TRY(convert_string(thread, (*parts)[0], {})).c_str()));
+    if (link.sll_ifindex == 0)
+        return raise_os_error(thread, ENODEV);
+    link.sll_protocol = htons(TRY(read_bounded(thread, (*parts)[1], 0xffff, function, "proto")));
+    link.sll_pkttype = parts->length() > 2 ? TRY(convert<int>(thread, (*parts)[2], {})) : PACKET_HOST;
+    link.sll_hatype = parts->length() > 3 ? TRY(convert<int>(thread, (*parts)[3], {})) : 0;
+    if (parts->length() > 4) {
+        Buffer hardware = TRY(Buffer::of(thread, (*parts)[4]));
+        if (hardware.view().size() > sizeof link.sll_addr)
+            return thread.raise(Exc::ValueError, "Hardware address must be 8 bytes or less");
+        link.sll_halen = hardware.view().copy(reinterpret_cast<char*>(link.sll_addr), hardware.size);
+    }
+    return address;
 }
 
 Result<void> read_flow_and_scope(Thread& thread, const Tuple& parts, const char* function, sockaddr_in6& address) {
@@ -165,6 +206,11 @@ Result<std::string> own_name(Thread& thread) {
     return name;
 }
 
+Result<void> set_own_name(Thread& thread, const SystemString& name) {
+    TRY(audit(thread, "socket.sethostname", {TRY(Bytes::from(thread, name))}));
+    return check_status(thread, sethostname(name.data(), name.size()));
+}
+
 Result<int> service_port(Thread& thread, const std::string& name, const std::optional<std::string>& protocol) {
     if (const servent* service = getservbyname(name.c_str(), protocol ? protocol->c_str() : nullptr))
         return ntohs(service->s_port);
@@ -243,6 +289,7 @@ constexpr MethodDef functions[] = {
     method<"gethostbyaddr(host, /)", host_by_address>(
         "Gives the name, aliases and addresses of the host at an address."),
     method<"gethostname()", own_name>("Gives this machine's name."),
+    method<"sethostname(name, /)", set_own_name>("Changes this machine's name."),
     method<"getservbyname(servicename, protocolname=<unset>, /)", service_port>("Gives a service's port."),
     method<"getservbyport(port, protocolname=<unset>, /)", service_name>("Gives the name of the service at a port."),
     method<"getprotobyname(name, /)", protocol_number>("Gives a protocol's number."),
@@ -289,6 +336,10 @@ Result<Address> Address::of_host(Thread& thread, const std::string& host, int fa
 Result<Address> Address::from(Thread& thread, int family, Value given, const char* function) {
     if (family == AF_UNIX)
         return local_address(thread, given);
+    if (family == AF_NETLINK)
+        return netlink_address(thread, given, function);
+    if (family == AF_PACKET)
+        return packet_address(thread, given, function);
     if (family != AF_INET && family != AF_INET6)
         return thread.raise(Exc::OSError, "{}(): bad family", function);
     const Tuple* parts = given.as_if<Tuple>();
@@ -328,6 +379,16 @@ Result<Owned> Address::to_python(Thread& thread) const {
         if (path.starts_with('\0'))
             return Bytes::from(thread, path);
         return Str::from(thread, path.substr(0, path.find('\0')));
+    }
+    case AF_NETLINK:
+        return pack(thread, as<sockaddr_nl>().nl_pid, as<sockaddr_nl>().nl_groups);
+    case AF_PACKET: {
+        const auto& link = as<sockaddr_ll>();
+        char name[IF_NAMESIZE + 1]{};
+        if_indextoname(link.sll_ifindex, name);
+        std::string_view hardware{reinterpret_cast<const char*>(link.sll_addr), sizeof link.sll_addr};
+        return pack(thread, +name, ntohs(link.sll_protocol), link.sll_pkttype, link.sll_hatype,
+                    TRY(Bytes::from(thread, hardware.substr(0, link.sll_halen))));
     }
     default:
         return pack(thread, storage.ss_family,

@@ -1,5 +1,9 @@
 #include <fcntl.h>
+#include <linux/netlink.h>
+#include <net/ethernet.h>
 #include <netinet/tcp.h>
+#include <netinet/udp.h>
+#include <netpacket/packet.h>
 
 #include <climits>
 
@@ -204,6 +208,86 @@ constexpr Module::IntConstant constants[] = {SYSTEM_CONSTANT(AF_UNSPEC),
                                              SYSTEM_CONSTANT(NI_IDN),
                                              SYSTEM_CONSTANT(SHUT_RD),
                                              SYSTEM_CONSTANT(SHUT_WR),
+                                             SYSTEM_CONSTANT(AF_NETLINK),
+                                             SYSTEM_CONSTANT(AF_PACKET),
+                                             SYSTEM_CONSTANT(AF_ROUTE),
+                                             SYSTEM_CONSTANT(ETHERTYPE_ARP),
+                                             SYSTEM_CONSTANT(ETHERTYPE_IP),
+                                             SYSTEM_CONSTANT(ETHERTYPE_IPV6),
+                                             SYSTEM_CONSTANT(ETHERTYPE_VLAN),
+                                             SYSTEM_CONSTANT(ETH_P_ALL),
+                                             SYSTEM_CONSTANT(INADDR_ALLHOSTS_GROUP),
+                                             SYSTEM_CONSTANT(INADDR_MAX_LOCAL_GROUP),
+                                             SYSTEM_CONSTANT(INADDR_UNSPEC_GROUP),
+                                             SYSTEM_CONSTANT(IPPROTO_EGP),
+                                             SYSTEM_CONSTANT(IPPROTO_IDP),
+                                             SYSTEM_CONSTANT(IPPROTO_MPTCP),
+                                             SYSTEM_CONSTANT(IPPROTO_PIM),
+                                             SYSTEM_CONSTANT(IPPROTO_PUP),
+                                             SYSTEM_CONSTANT(IPPROTO_RSVP),
+                                             SYSTEM_CONSTANT(IPPROTO_TP),
+                                             SYSTEM_CONSTANT(IPPROTO_UDPLITE),
+                                             SYSTEM_CONSTANT(IPV6_CHECKSUM),
+                                             SYSTEM_CONSTANT(IPV6_DONTFRAG),
+                                             SYSTEM_CONSTANT(IPV6_DSTOPTS),
+                                             SYSTEM_CONSTANT(IPV6_HOPOPTS),
+                                             SYSTEM_CONSTANT(IPV6_NEXTHOP),
+                                             SYSTEM_CONSTANT(IPV6_PATHMTU),
+                                             SYSTEM_CONSTANT(IPV6_RECVDSTOPTS),
+                                             SYSTEM_CONSTANT(IPV6_RECVHOPOPTS),
+                                             SYSTEM_CONSTANT(IPV6_RECVPATHMTU),
+                                             SYSTEM_CONSTANT(IPV6_RECVRTHDR),
+                                             SYSTEM_CONSTANT(IPV6_RTHDR),
+                                             SYSTEM_CONSTANT(IPV6_RTHDRDSTOPTS),
+                                             SYSTEM_CONSTANT(IPV6_RTHDR_TYPE_0),
+                                             SYSTEM_CONSTANT(IP_ADD_SOURCE_MEMBERSHIP),
+                                             SYSTEM_CONSTANT(IP_BLOCK_SOURCE),
+                                             SYSTEM_CONSTANT(IP_DEFAULT_MULTICAST_LOOP),
+                                             SYSTEM_CONSTANT(IP_DEFAULT_MULTICAST_TTL),
+                                             SYSTEM_CONSTANT(IP_DROP_SOURCE_MEMBERSHIP),
+                                             SYSTEM_CONSTANT(IP_MAX_MEMBERSHIPS),
+                                             SYSTEM_CONSTANT(IP_RECVOPTS),
+                                             SYSTEM_CONSTANT(IP_RECVRETOPTS),
+                                             SYSTEM_CONSTANT(IP_RETOPTS),
+                                             SYSTEM_CONSTANT(IP_UNBLOCK_SOURCE),
+                                             SYSTEM_CONSTANT(NETLINK_CRYPTO),
+                                             SYSTEM_CONSTANT(NETLINK_DNRTMSG),
+                                             SYSTEM_CONSTANT(NETLINK_FIREWALL),
+                                             SYSTEM_CONSTANT(NETLINK_IP6_FW),
+                                             SYSTEM_CONSTANT(NETLINK_NFLOG),
+                                             SYSTEM_CONSTANT(NETLINK_ROUTE),
+                                             SYSTEM_CONSTANT(NETLINK_USERSOCK),
+                                             SYSTEM_CONSTANT(NETLINK_XFRM),
+                                             SYSTEM_CONSTANT(PACKET_BROADCAST),
+                                             SYSTEM_CONSTANT(PACKET_FASTROUTE),
+                                             SYSTEM_CONSTANT(PACKET_HOST),
+                                             SYSTEM_CONSTANT(PACKET_LOOPBACK),
+                                             SYSTEM_CONSTANT(PACKET_MULTICAST),
+                                             SYSTEM_CONSTANT(PACKET_OTHERHOST),
+                                             SYSTEM_CONSTANT(PACKET_OUTGOING),
+                                             SYSTEM_CONSTANT(PF_PACKET),
+                                             SYSTEM_CONSTANT(SOL_UDP),
+                                             SYSTEM_CONSTANT(SO_BINDTOIFINDEX),
+                                             SYSTEM_CONSTANT(SO_INCOMING_CPU),
+                                             SYSTEM_CONSTANT(TCP_CC_INFO),
+                                             SYSTEM_CONSTANT(TCP_FASTOPEN_CONNECT),
+                                             SYSTEM_CONSTANT(TCP_FASTOPEN_KEY),
+                                             SYSTEM_CONSTANT(TCP_FASTOPEN_NO_COOKIE),
+                                             SYSTEM_CONSTANT(TCP_INQ),
+                                             SYSTEM_CONSTANT(TCP_MD5SIG),
+                                             SYSTEM_CONSTANT(TCP_QUEUE_SEQ),
+                                             SYSTEM_CONSTANT(TCP_REPAIR),
+                                             SYSTEM_CONSTANT(TCP_REPAIR_OPTIONS),
+                                             SYSTEM_CONSTANT(TCP_REPAIR_QUEUE),
+                                             SYSTEM_CONSTANT(TCP_REPAIR_WINDOW),
+                                             SYSTEM_CONSTANT(TCP_SAVED_SYN),
+                                             SYSTEM_CONSTANT(TCP_SAVE_SYN),
+                                             SYSTEM_CONSTANT(TCP_THIN_DUPACK),
+                                             SYSTEM_CONSTANT(TCP_THIN_LINEAR_TIMEOUTS),
+                                             SYSTEM_CONSTANT(TCP_TIMESTAMP),
+                                             SYSTEM_CONSTANT(TCP_TX_DELAY),
+                                             SYSTEM_CONSTANT(TCP_ULP),
+                                             SYSTEM_CONSTANT(TCP_ZEROCOPY_RECEIVE),
                                              SYSTEM_CONSTANT(SHUT_RDWR)};
 
 Result<void> initialize(Thread& thread, Module& module) {
@@ -223,8 +307,10 @@ Result<void> initialize(Thread& thread, Module& module) {
     return module.add_ints(thread, constants);
 }
 
-constexpr ModuleSpec socket_module{
-    .name = "_socket", .doc = "Internet and Unix-domain sockets.", .functions = functions, .initialize = initialize};
+constexpr ModuleSpec socket_module{.name = "_socket",
+                                   .doc = "Internet, Unix-domain, netlink and packet sockets.",
+                                   .functions = functions,
+                                   .initialize = initialize};
 
 }  // namespace
 

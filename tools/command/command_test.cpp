@@ -199,6 +199,29 @@ TEST_F(TheCommand, LetsProcessesWriteOneCacheAtOnce) {
     output_of({caches()[0]});
 }
 
+TEST_F(TheCommand, ImportsExtensionsFromThePath) {
+    fs::path fixture = build_folder / "tools/conform/fixtures";
+    std::string suffix = output_of({"-c", "import sysconfig; print(end=sysconfig.get_config_var('EXT_SUFFIX'))"});
+    write("_testsinglephase.py", "raise SystemExit('the extension comes first')");
+    for (const char* name : {"_testsinglephase", "misnamed"})
+        fs::copy(fixture / ("_testsinglephase" + suffix), scratch.path() / (name + suffix));
+    for (std::string start :
+         {"import _testsinglephase as m", "import importlib; m = importlib.import_module('_testsinglephase')"}) {
+        EXPECT_EQ(output_of({"-c", start + "; import sys; print(m.sum(1, 2), type(m.__loader__).__name__,"
+                                           " m.__name__ in sys.builtin_module_names)"}),
+                  "3 ExtensionFileLoader False\n");
+    }
+    EXPECT_TRUE(absl::StrContains(run({"-c", "import misnamed"}).err, "gives no module named 'misnamed'"));
+    EXPECT_TRUE(absl::StrContains(run({"-I", "-c", "import _testsinglephase"}).err, "No module named"));
+}
+
+TEST_F(TheCommand, RefusesCPythonsExtensionsUnlessThereIsAFallback) {
+    write("fast.abi3.so", "");
+    EXPECT_TRUE(absl::StrContains(run({"-c", "import fast"}).err, "does not load CPython's C extensions"));
+    write("fast.py", "print('plain')");
+    EXPECT_EQ(output_of({"-c", "import fast"}), "plain\n");
+}
+
 // A file in the place of __pycache__ stops even the superuser from writing there.
 TEST_F(TheCommand, CachesPerUserWhereItCannotWrite) {
     write("__pycache__", "");

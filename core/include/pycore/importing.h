@@ -21,6 +21,8 @@ Result<void> initialize_native_module(Thread& thread, Module& module);      // D
 Result<bool> supply_import_state(Thread& thread, Dict& globals, const Str& name);
 // Call this before dir() lists a module's names.
 Result<void> load_importlib(Thread& thread);
+// Call this before a program is shown a module's namespace as a whole.
+Result<void> complete_namespace(Thread& thread, const Dict& globals);
 // Whether the running code is the standard library's, as against the program's.
 bool is_running_library(Thread& thread);
 

@@ -190,6 +190,14 @@ Result<void> load_importlib(Thread& thread) {
     return outcome;
 }
 
+// Lib reads namespaces only for other names, and `import re` should not have to pay for importlib.
+Result<void> complete_namespace(Thread& thread, const Dict& globals) {
+    if (import_state(thread).importlib != Importlib::Absent || globals.get_name(thread.name<"__loader__">()) ||
+        !globals.get_name(thread.name<"__package__">()) || is_running_library(thread))
+        return {};
+    return load_importlib(thread);
+}
+
 Result<bool> supply_import_state(Thread& thread, Dict& globals, const Str& name) {
     const ImportState& state = import_state(thread);
     if (state.replacement)

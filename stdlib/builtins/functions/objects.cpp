@@ -1,6 +1,7 @@
 // The functions that ask something of any object.
 #include "functions.h"
 #include "pycore/frame.h"
+#include "pycore/importing.h"
 
 namespace pycore::builtins {
 namespace {
@@ -50,9 +51,19 @@ Result<Frame*> calling_frame(Thread& thread) {
     return thread.frame;
 }
 
-Result<Owned> builtin_globals(Thread& thread) { return TRY(calling_frame(thread))->globals(); }
+Result<Owned> builtin_globals(Thread& thread) {
+    Owned globals = TRY(calling_frame(thread))->globals();
+    TRY(complete_namespace(thread, globals.as<Dict>()));
+    return globals;
+}
 
-Result<Owned> builtin_locals(Thread& thread) { return frame_locals(thread, *TRY(calling_frame(thread))); }
+Result<Owned> builtin_locals(Thread& thread) {
+    Frame& frame = *TRY(calling_frame(thread));
+    Owned locals = TRY(frame_locals(thread, frame));
+    if (locals == Value{frame.globals()})
+        TRY(complete_namespace(thread, frame.globals()));
+    return locals;
+}
 
 Result<Owned> builtin_vars(Thread& thread, Value object) {
     if (!object)

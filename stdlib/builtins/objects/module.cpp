@@ -20,9 +20,7 @@ Result<void> module_init(Thread& thread, Module& self, const Str& name, Value do
 }
 
 Result<Owned> get_dict(Thread& thread, Module& self) {
-    // Lib reads __dict__ only for other names, and `import re` should not have to pay for importlib.
-    if (!self.globals().get_name(thread.name<"__spec__">()) && !is_running_library(thread))
-        TRY(load_importlib(thread));
+    TRY(complete_namespace(thread, self.globals()));
     return self.dict;
 }
 

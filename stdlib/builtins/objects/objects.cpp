@@ -36,6 +36,8 @@ Result<void> install_object_types(Thread& thread) {
 
 Result<void> add_object_names(Thread& thread, Module& module) {
     TRY(module.add(thread, "None", None));
+    TRY(module.add(thread, "False", False));
+    TRY(module.add(thread, "True", True));
     TRY(module.add(thread, "Ellipsis", Value::ellipsis()));
     TRY(module.add(thread, "NotImplemented", NotImplemented));
     for (Kind kind : {Kind::Object, Kind::Type, Kind::Super, Kind::Property, Kind::ClassMethod, Kind::StaticMethod})

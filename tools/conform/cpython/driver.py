@@ -108,9 +108,9 @@ def run_module(module: Module, settings: argparse.Namespace) -> Module:
     return module
 
 
-def report(module: Module, expected: set[str], timed: set[str]) -> int:
+def report(module: Module, expected: set[str], unsteady: set[str]) -> int:
     """Prints the module's results, and counts those that differ from the list of expected failures."""
-    excused = expected | timed
+    excused = expected | unsteady
     surprises = [f"FAIL {test}: {detail}" for test, detail in module.failures.items() if test not in excused]
     fixed = expected.intersection(module.passes).difference(module.failures)
     surprises += [f"PASS {test}: remove it from expected_failures.txt" for test in sorted(fixed)]
@@ -169,12 +169,13 @@ def main() -> int:
         return refuse(f"no group or module is named {', '.join(sorted(unknown))}")
     modules = [module for module in known if wanted & {module.group, module.name}]
     expected = {row[0] for row in read_rows(settings.lists / "expected_failures.txt")}
-    timed = {row[0] for row in read_rows(settings.lists / "timed_tests.txt")}
+    unsteady_lists = [settings.lists / name for name in ("timed_tests.txt", "machine_dependent.txt")]
+    unsteady = {row[0] for path in unsteady_lists if path.exists() for row in read_rows(path)}
 
     with ThreadPoolExecutor(settings.jobs) as pool:
         try:
             finished = pool.map(lambda module: run_module(module, settings), modules)
-            surprises = sum(report(module, expected, timed) for module in finished)
+            surprises = sum(report(module, expected, unsteady) for module in finished)
         except KeyboardInterrupt:
             interrupted.set()
             return 128 + signal.SIGINT

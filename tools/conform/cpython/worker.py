@@ -8,6 +8,7 @@ It runs under both dialects.
 
 import importlib
 import os
+import signal
 import sys
 import unittest
 
@@ -82,6 +83,8 @@ def main():
     # type: () -> None
     module, first, log_path = sys.argv[1:]
     del sys.argv[1:]
+    # A shell starts background jobs with SIGINT ignored, and some tests wait for it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     support = importlib.import_module("test.support")  # type: Any
     support.use_resources = []
     support.verbose = 0
