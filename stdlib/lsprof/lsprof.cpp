@@ -1,4 +1,4 @@
-// The profiler behind cProfile: counts and times calls, as the thread's profile function.
+// The profiler behind cProfile: counts and times calls, as a tool of sys.monitoring.
 #include <map>
 #include <unordered_map>
 
@@ -6,7 +6,7 @@
 #include "pycore/attributes.h"
 #include "pycore/clock.h"
 #include "pycore/exception.h"
-#include "pycore/frame.h"
+#include "pycore/monitoring.h"
 #include "pycore/records.h"
 
 namespace pycore {
@@ -56,6 +56,7 @@ struct Profiler : Object {
     double time_unit = 0;
     bool counts_subcalls = false;
     bool counts_natives = false;
+    bool is_enabled = false;
     bool is_in_timer = false;
     std::vector<Entry> entries;
     std::unordered_map<const void*, size_t> positions;  // By code object or native definition.
@@ -131,27 +132,62 @@ void leave_call(Thread& thread, Profiler& self) {
         self.entries[self.stack.back().entry].callees[ended.entry].finish_call(elapsed, own);
 }
 
-Result<void> on_event(Thread& thread, Profiler& self, FrameObject& frame, const Str& event, Value argument) {
-    std::string name = event.utf8();
-    if (name == "call")
-        return enter_call(thread, self, frame.frame->code, *frame.frame->code);
-    bool is_counted_native = self.counts_natives && argument.is<NativeFunction>();
-    if (name == "c_call" && is_counted_native)
-        return enter_call(thread, self, argument.as<NativeFunction>().def, argument);
-    if (name == "return" || is_counted_native)
-        leave_call(thread, self);
-    return {};
+// The function that a call runs, as profiles name it: a method is bound. Null if it is not native.
+Ref<NativeFunction> native_callee(Thread& thread, const Profiler& self, Values details) {
+    auto* function = self.counts_natives && details.size() == 4 ? details[2].as_if<NativeFunction>() : nullptr;
+    if (function && function->kind == Kind::NativeFunction)
+        return *function;
+    bool has_self = function && function->kind == Kind::NativeMethod &&
+                    has_type(thread, details[3], *function->owner) &&
+                    details[3] != monitoring::Tools::of(thread).missing;
+    return has_self ? function->bound_to(thread, details[3]) : nullptr;
 }
 
-constexpr MethodDef event_handler =
-    method<"on_event(self, frame, event, arg, /)", on_event>("Records a call or a return.");
+Result<void> on_start(Thread& thread, Profiler& self, Code& code, Args) {
+    return enter_call(thread, self, &code, code);
+}
+void on_end(Thread& thread, Profiler& self, Args) { leave_call(thread, self); }
 
-// The profiler that is enabled in this thread, if any.
-Value active_profiler(Thread& thread) {
-    Value function = thread.profile_function;
-    if (!function || !function.is<NativeFunction>() || function.as<NativeFunction>().def != &event_handler)
-        return {};
-    return function.as<NativeFunction>().self;
+Result<void> on_native_start(Thread& thread, Profiler& self, Args details) {
+    Ref<NativeFunction> callee = native_callee(thread, self, details.positional());
+    return callee ? enter_call(thread, self, callee->def, callee) : Result<void>{};
+}
+
+void on_native_end(Thread& thread, Profiler& self, Args details) {
+    if (native_callee(thread, self, details.positional()))
+        leave_call(thread, self);
+}
+
+constexpr MethodDef start_callback = method<"on_start(self, code, /, *details)", on_start>("Records a call.");
+constexpr MethodDef end_callback = method<"on_end(self, /, *details)", on_end>("Records a return.");
+constexpr MethodDef native_start_callback =
+    method<"on_native_start(self, /, *details)", on_native_start>("Records a native call.");
+constexpr MethodDef native_end_callback =
+    method<"on_native_end(self, /, *details)", on_native_end>("Records a native return.");
+
+constexpr std::pair<monitoring::Event, const MethodDef*> callbacks[] = {
+    {monitoring::Start, &start_callback},
+    {monitoring::Resume, &start_callback},
+    {monitoring::Throw, &start_callback},
+    {monitoring::Return, &end_callback},
+    {monitoring::Yield, &end_callback},
+    {monitoring::Unwind, &end_callback},
+    {monitoring::Call, &native_start_callback},
+    {monitoring::NativeReturn, &native_end_callback},
+    {monitoring::NativeRaise, &native_end_callback},
+};
+
+void set_enabled(Thread& thread, Profiler& self, bool is_enabled) {
+    monitoring::Tools& tools = monitoring::Tools::of(thread);
+    monitoring::EventSet events = 0;
+    self.is_enabled = is_enabled;
+    tools.names[monitoring::profiler_tool] = is_enabled ? Str::from(thread, "cProfile") : nullptr;
+    for (auto [event, callback] : callbacks) {
+        tools.callbacks[monitoring::profiler_tool][event] =
+            is_enabled ? NativeFunction::create(thread, *callback, self) : nullptr;
+        events |= is_enabled && event < monitoring::NativeReturn ? bit(event) : 0;
+    }
+    monitoring::set_global_events(thread, monitoring::profiler_tool, events);
 }
 
 Ref<Profiler> profiler_new(Thread& thread, Type& type, Args) { return make_as<Profiler>(thread, type); }
@@ -167,17 +203,17 @@ Result<void> profiler_enable(Thread& thread, Profiler& self, std::optional<bool>
                              std::optional<bool> natives) {
     self.counts_subcalls = subcalls.value_or(self.counts_subcalls);
     self.counts_natives = natives.value_or(self.counts_natives);
-    if (active_profiler(thread))
+    if (monitoring::Tools::of(thread).names[monitoring::profiler_tool])
         return thread.raise(Exc::ValueError, "Another profiling tool is already active");
-    set_profile_function(thread, NativeFunction::create(thread, event_handler, self));
+    set_enabled(thread, self, true);
     return {};
 }
 
 Result<void> profiler_disable(Thread& thread, Profiler& self) {
     if (self.is_in_timer)
         return thread.raise(Exc::RuntimeError, "cannot disable profiler in external timer");
-    if (Value active = active_profiler(thread); active && &active.as<Profiler>() == &self)
-        set_profile_function(thread, None);
+    if (self.is_enabled)
+        set_enabled(thread, self, false);
     for (size_t left = self.stack.size(); left > 0; --left)
         leave_call(thread, self);
     return {};

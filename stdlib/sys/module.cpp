@@ -70,7 +70,8 @@ constexpr MethodDef functions[] = {
 };
 
 Result<void> initialize(Thread& thread, Module& module) {
-    for (auto add : {add_build_facts, add_options, add_hooks, add_execution_functions, add_standard_streams})
+    for (auto add :
+         {add_build_facts, add_options, add_hooks, add_execution_functions, add_monitoring, add_standard_streams})
         TRY(add(thread, module));
     return {};
 }

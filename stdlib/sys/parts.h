@@ -8,6 +8,7 @@ namespace pycore::sys {
 Result<void> add_build_facts(Thread& thread, Module& module);
 Result<void> add_options(Thread& thread, Module& module);
 Result<void> add_standard_streams(Thread& thread, Module& module);
+Result<void> add_monitoring(Thread& thread, Module& sys);
 Result<void> add_hooks(Thread& thread, Module& module);
 Result<void> add_execution_functions(Thread& thread, Module& module);
 

@@ -1,7 +1,7 @@
 // Code objects and their tables. Both tables are runs of variable-length integers, seven bits to a byte.
 #include "pycore/code.h"
 
-#include "vm/linked_code.h"
+#include "vm/verifier.h"
 
 namespace pycore {
 namespace {
@@ -182,7 +182,9 @@ Result<Ref<Code>> assemble(Thread& thread, const ir::Unit& unit) {
     children.reserve(unit.children.size());
     for (const auto& child : unit.children)
         children.push_back(TRY(assemble(thread, *child)));
-    return set->assemble(thread, unit, children);
+    Ref<Code> code = TRY(set->assemble(thread, unit, children));
+    trust(*code);
+    return code;
 }
 
 }  // namespace pycore

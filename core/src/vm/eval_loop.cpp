@@ -191,6 +191,8 @@ Effect return_slowly(Thread& thread, Frame& frame, Owned result) {
     case OnReturn::LeaveLoop:
         return Effect::leave(std::move(result));
     case OnReturn::EndIteration:
+        if (!result.is_none() && is_observed(thread)) [[unlikely]]
+            TRY(observe_exhaustion(thread, *caller, None, result));
         // The loop's instruction runs again, and finds its generator finished.
         return Effect::transfer(*caller);
     case OnReturn::EndDelegation:

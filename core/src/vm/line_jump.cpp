@@ -8,8 +8,8 @@
 #include "pycore/core_intrinsics.h"
 #include "pycore/exception.h"
 #include "pycore/generator.h"
-#include "vm/linked_code.h"
 #include "vm/tracing.h"
+#include "vm/verifier.h"
 
 namespace pycore {
 namespace {
@@ -77,23 +77,10 @@ private:
                 place(source >> 1) = Content::Dead;
         };
 
-        std::vector<uint32_t> outputs;
-        std::vector<uint32_t> slots;
-        std::optional<uint32_t> target;
-        const uint32_t* operand = decoded_.operands.data() + decoded_.instructions[index].first_operand;
-        for (OperandKind kind : std::span{opcode.layout.kinds, opcode.layout.count}) {
-            uint32_t value = kind == OperandKind::Cache ? 0 : *operand++;
-            if (kind == OperandKind::Source)
-                read(value);
-            else if (kind == OperandKind::Result || kind == OperandKind::Out)
-                outputs.push_back(value);
-            else if (kind == OperandKind::Slot)
-                slots.push_back(value);
-            else if (kind == OperandKind::Target)
-                target = value;
-            for (; (kind == OperandKind::Sources || kind == OperandKind::Outs) && value > 0; --value)
-                kind == OperandKind::Sources ? read(*operand++) : outputs.push_back(*operand++);
-        }
+        RegisterOperands operands;
+        operands.read(opcode, decoded_.operands.data() + decoded_.instructions[index].first_operand);
+        const auto& [sources, outputs, slots, target] = operands;
+        std::ranges::for_each(sources, read);
 
         // Two slots are exchanged, or else used up to give a result. A loop's one slot dies when it jumps.
         if (slots.size() == 2 && outputs.empty())

@@ -5,6 +5,10 @@
 
 namespace pycore {
 
+namespace monitoring {
+struct CodeMonitors;
+}
+
 struct LinkedInstruction {
     uint32_t position = 0;  // In the running form. A marker that was left out has that of the next instruction.
     uint32_t offset = 0;    // In the stored form.
@@ -32,7 +36,11 @@ struct LinkedCode {
     std::vector<LinkedHandler> handlers;
     std::vector<int32_t> lines;  // Of each instruction, once one has been asked for.
     size_t body_start = 0;       // The first instruction that starts the body.
+    std::shared_ptr<monitoring::CodeMonitors> monitors;
 };
+
+// While a tracer is told of a marker that the linker left out, the frame is at that marker.
+size_t current_index(const Frame& frame);
 
 // Decodes with the active set.
 Result<DecodedCode> decode(Thread& thread, const Code& code);

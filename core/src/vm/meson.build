@@ -17,3 +17,4 @@ core_sources += files(
   'tracing.cpp',
   'variables.cpp', 'verifier.cpp',
 )
+unit_test_sources += files('verifier_test.cpp')

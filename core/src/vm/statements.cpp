@@ -5,6 +5,7 @@
 #include "pycore/operations.h"
 #include "pycore/semantics.h"
 #include "pycore/step.h"
+#include "vm/tracing.h"
 
 namespace pycore {
 namespace {
@@ -123,6 +124,9 @@ Step resolve_spread_call(Thread& thread, Value callee, Value iterable, const Dic
         return thread.raise(Exc::TypeError, "{} argument after * must be an iterable, not {}",
                             *TRY(describe_callee(thread, callee)), TypeName{iterable});
     Ref<Tuple> positional = TRY(Tuple::from_iterable(thread, iterable));
+    if (is_observed(thread) && monitoring::is_active(thread))
+        TRY(monitoring::begin_call(thread, *thread.frame, callee,
+                                   positional->length() > 0 ? (*positional)[0] : Value{}));
     if (!keywords || keywords->length() == 0)
         return resolve_call(thread, callee, positional->values());
 
