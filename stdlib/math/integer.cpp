@@ -6,6 +6,7 @@
 
 #include "math_module.h"
 #include "pycore/arithmetic.h"
+#include "pycore/long_operation.h"
 
 namespace pycore::math {
 namespace {
@@ -40,6 +41,34 @@ private:
     mpz_t number_;
 };
 
+// Work on numbers of this many bits takes long enough for someone to press Ctrl-C.
+constexpr double long_bits = 0x1p23;
+
+// The step leaves its result in the last of the numbers.
+[[gnu::cold]] Result<Owned> at_length(Thread& thread, Value first, Value second, LongOperation::Step step) {
+    auto done = TRY(run_interruptibly(thread, {Operand{first}, Operand{second}}, step));
+    return int_from_limbs(thread, {mpz_limbs_read(done->numbers[2]), mpz_size(done->numbers[2])}, false);
+}
+
+bool is_long(Value number) { return static_cast<double>(int_bit_length(number)) >= long_bits; }
+
+void count_selections(mpz_ptr ways, mpz_srcptr all, uint64_t count, bool is_ordered) {
+    if (mpz_fits_ulong_p(all))
+        mpz_bin_uiui(ways, mpz_get_ui(all), count);
+    else
+        mpz_bin_ui(ways, all, count);
+    if (is_ordered) {
+        Outcome orders;
+        mpz_fac_ui(orders, count);
+        mpz_mul(ways, ways, orders);
+    }
+}
+
+template <bool IsOrdered>
+void selections_step(mpz_t* numbers) {
+    count_selections(numbers[2], numbers[0], mpz_get_ui(numbers[1]), IsOrdered);
+}
+
 // GMP aborts when it cannot allocate, so a result's size is checked first, with room for the work.
 Result<void> check_bits(Thread& thread, double bits) {
     if (bits < 0x1p20)
@@ -50,6 +79,8 @@ Result<void> check_bits(Thread& thread, double bits) {
 Result<Owned> gcd_of(Thread& thread, Value left, Value right) {
     if (left.is_small_int() && right.is_small_int())
         return make_int(thread, std::gcd(left.as_small_int(), right.as_small_int()));
+    if (is_long(left) && is_long(right))
+        return at_length(thread, left, right, [](mpz_t* numbers) { mpz_gcd(numbers[2], numbers[0], numbers[1]); });
     Outcome divisor;
     mpz_gcd(divisor, Operand{left}, Operand{right});
     return divisor.to_int(thread);
@@ -80,6 +111,8 @@ Result<Owned> integer_root(Thread& thread, Value argument) {
         auto root = static_cast<int64_t>(std::sqrt(static_cast<double>(number.as_small_int())));
         return Value::small_int(root - (root * root > number.as_small_int()));
     }
+    if (is_long(number))
+        return at_length(thread, number, Value::small_int(0), [](mpz_t* numbers) { mpz_sqrt(numbers[2], numbers[0]); });
     Outcome root;
     mpz_sqrt(root, Operand{number});
     return root.to_int(thread);
@@ -92,7 +125,11 @@ Result<Owned> factorial(Thread& thread, Value argument) {
     int64_t count = 0;
     if (!int_fits(number, count))
         return thread.raise(Exc::OverflowError, "factorial() argument should not exceed {}", INT64_MAX);
-    TRY(check_bits(thread, static_cast<double>(count) * static_cast<double>(int_bit_length(number))));
+    double bits = static_cast<double>(count) * static_cast<double>(int_bit_length(number));
+    TRY(check_bits(thread, bits));
+    if (bits >= long_bits)
+        return at_length(thread, number, number,
+                         [](mpz_t* numbers) { mpz_fac_ui(numbers[2], mpz_get_ui(numbers[0])); });
     Outcome product;
     mpz_fac_ui(product, count);
     return product.to_int(thread);
@@ -111,18 +148,12 @@ Result<Owned> selections(Thread& thread, Value all, Value chosen, bool is_ordere
     int64_t count = 0;
     if (!int_fits(k, count))
         return thread.raise(Exc::OverflowError, "{} must not exceed {}", is_ordered ? "k" : "min(n - k, k)", INT64_MAX);
-    TRY(check_bits(thread, static_cast<double>(count) * static_cast<double>(int_bit_length(n))));
-
+    double bits = static_cast<double>(count) * static_cast<double>(int_bit_length(n));
+    TRY(check_bits(thread, bits));
+    if (bits >= long_bits)
+        return at_length(thread, n, k, is_ordered ? selections_step<true> : selections_step<false>);
     Outcome ways;
-    if (uint64_t small = 0; int_fits(n, small))
-        mpz_bin_uiui(ways, small, count);
-    else
-        mpz_bin_ui(ways, Operand{n}, count);
-    if (is_ordered) {
-        Outcome orders;
-        mpz_fac_ui(orders, count);
-        mpz_mul(ways, ways, orders);
-    }
+    count_selections(ways, Operand{n}, count, is_ordered);
     return ways.to_int(thread);
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "numbers/int_builder.h"
+#include "pycore/long_operation.h"
 #include "pycore/sequence.h"
 
 namespace pycore {
@@ -16,6 +17,43 @@ bool both_narrow(const IntView& left, const IntView& right) { return left.size <
 
 Result<Owned> with_sign(Thread& thread, const IntView& number, bool negative) {
     return int_from_limbs(thread, {number.limbs, number.size}, negative);
+}
+
+// A GMP integer that borrows an int's limbs.
+struct GmpView {
+    explicit GmpView(const IntView& number) {
+        auto size = static_cast<mp_size_t>(number.size);
+        mpz_roinit_n(value, number.limbs, number.negative ? -size : size);
+    }
+    mpz_t value;
+};
+
+Result<Owned> int_from_gmp(Thread& thread, mpz_srcptr number) {
+    return int_from_limbs(thread, {mpz_limbs_read(number), mpz_size(number)}, mpz_sgn(number) < 0);
+}
+
+// Whether multiplying or dividing magnitudes of these sizes takes long enough for someone to press Ctrl-C.
+bool takes_long(size_t longer, size_t shorter) { return longer >= (1 << 20) && shorter >= (1 << 9); }
+
+[[gnu::cold]] Result<Owned> multiply_at_length(Thread& thread, const IntView& left, const IntView& right) {
+    TRY(check_scratch(thread, 2 * (left.size + right.size)));
+    auto done = TRY(run_interruptibly(thread, {GmpView{left}.value, GmpView{right}.value}, [](mpz_t* numbers) {
+        mpz_mul(numbers[2], numbers[0], numbers[mpz_cmp(numbers[0], numbers[1]) != 0]);
+    }));
+    return int_from_gmp(thread, done->numbers[2]);
+}
+
+[[gnu::cold]] Result<void> divide_at_length(Thread& thread, const IntView& left, const IntView& right, Owned* quotient,
+                                            Owned* remainder) {
+    TRY(check_scratch(thread, 2 * left.size));
+    auto done = TRY(run_interruptibly(thread, {GmpView{left}.value, GmpView{right}.value}, [](mpz_t* numbers) {
+        mpz_fdiv_qr(numbers[2], numbers[0], numbers[0], numbers[1]);
+    }));
+    if (quotient)
+        *quotient = TRY(int_from_gmp(thread, done->numbers[2]));
+    if (remainder)
+        *remainder = TRY(int_from_gmp(thread, done->numbers[0]));
+    return {};
 }
 
 int compare_magnitudes(const IntView& left, const IntView& right) {
@@ -54,6 +92,8 @@ Result<Owned> multiply(Thread& thread, const IntView& left, const IntView& right
     const IntView& shorter = left.size >= right.size ? right : left;
     if (shorter.size == 0)
         return Value::small_int(0);
+    if (takes_long(longer.size, shorter.size)) [[unlikely]]
+        return multiply_at_length(thread, left, right);
     IntBuilder product{thread};
     Limb* limbs = TRY(product.reserve(left.size + right.size));
     if (shorter.size == 1) {
@@ -105,6 +145,8 @@ Result<void> divide(Thread& thread, const IntView& left, const IntView& right, O
     }
 
     size_t whole_size = left.size >= right.size ? left.size - right.size + 1 : 0;
+    if (takes_long(left.size, std::min(right.size, whole_size))) [[unlikely]]
+        return divide_at_length(thread, left, right, quotient, remainder);
     IntBuilder whole{thread}, rest{thread};
     Limb* whole_limbs = TRY(whole.reserve(whole_size + 1));
     Limb* rest_limbs = TRY(rest.reserve(right.size));
@@ -234,22 +276,10 @@ Result<Owned> true_divide(Thread& thread, const IntView& left, const IntView& ri
     return make_float(thread, sign * magnitude);
 }
 
-// A GMP integer that borrows an int's limbs.
-struct GmpView {
-    explicit GmpView(const IntView& number) {
-        auto size = static_cast<mp_size_t>(number.size);
-        mpz_roinit_n(value, number.limbs, number.negative ? -size : size);
-    }
-    mpz_t value;
-};
-
 struct GmpResult {
     GmpResult() { mpz_init(value); }
     GmpResult(const GmpResult&) = delete;
     ~GmpResult() { mpz_clear(value); }
-    Result<Owned> to_int(Thread& thread) const {
-        return int_from_limbs(thread, {mpz_limbs_read(value), mpz_size(value)}, mpz_sgn(value) < 0);
-    }
     mpz_t value;
 };
 
@@ -271,9 +301,15 @@ Result<Owned> raise_to_power(Thread& thread, const IntView& base, const IntView&
     if (base.size == 1 && base.limbs[0] == 2)
         return shift_left(thread, base, count - 1, negative);
     TRY(check_scratch(thread, most_bits / limb_bits + limb_bits));
+    if (takes_long(most_bits / limb_bits, SIZE_MAX)) {
+        auto done = TRY(run_interruptibly(thread, {GmpView{base}.value, GmpView{exponent}.value}, [](mpz_t* numbers) {
+            mpz_pow_ui(numbers[2], numbers[0], mpz_get_ui(numbers[1]));
+        }));
+        return int_from_gmp(thread, done->numbers[2]);
+    }
     GmpResult result;
     mpz_pow_ui(result.value, GmpView{base}.value, count);
-    return result.to_int(thread);
+    return int_from_gmp(thread, result.value);
 }
 
 Limb power_modulo_limb(Limb base, Limb exponent, Limb modulus) {
@@ -373,10 +409,18 @@ Result<Owned> int_power_modulo(Thread& thread, Value base_value, Value exponent_
     GmpResult result;
     if (exponent.negative && !mpz_invert(result.value, gmp_base.value, gmp_modulus.value))
         return thread.raise(Exc::ValueError, "base is not invertible for the given modulus");
-    mpz_powm(result.value, gmp_base.value, GmpView{exponent}.value, gmp_modulus.value);
+    constexpr DoubleLimb long_work = 1 << 21;  // Three numbers of 8,192 bits.
+    if (DoubleLimb{modulus.size} * modulus.size * exponent.size >= long_work) {
+        auto done =
+            TRY(run_interruptibly(thread, {gmp_base.value, GmpView{exponent}.value, gmp_modulus.value},
+                                  [](mpz_t* numbers) { mpz_powm(numbers[0], numbers[0], numbers[1], numbers[2]); }));
+        mpz_swap(result.value, done->numbers[0]);
+    } else {
+        mpz_powm(result.value, gmp_base.value, GmpView{exponent}.value, gmp_modulus.value);
+    }
     if (modulus.negative && mpz_sgn(result.value) != 0)
         mpz_add(result.value, result.value, gmp_modulus.value);
-    return result.to_int(thread);
+    return int_from_gmp(thread, result.value);
 }
 
 int int_compare(Value left_value, Value right_value) {
