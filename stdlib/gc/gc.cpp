@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "pycore/api.h"
+#include "pycore/class_namespace.h"
 #include "pycore/collector.h"
 
 namespace pycore {
@@ -49,11 +50,16 @@ Result<Ref<List>> get_stats(Thread& thread) {
 }
 
 Result<Ref<List>> list_of(Thread& thread, const std::vector<Owned>& values) {
-    return List::from(thread, borrow(values.data(), values.size()));
+    Ref<List> list = TRY(List::with_capacity(thread, std::ssize(values)));
+    for (Value value : values)
+        list->append_reserved(TRY(safe_to_expose(thread, value)));
+    return list;
 }
 
 // A tuple that is being filled in has empty items, which no program may see.
-std::vector<Owned> visible_objects(Thread& thread, int generation) {
+Result<std::vector<Owned>> visible_objects(Thread& thread, int generation) {
+    constexpr size_t lists_made = 4;
+    TRY(check_allocation(thread, allocated_block_count(thread), lists_made * sizeof(Value)));
     std::vector<Owned> objects = traced_objects(thread, generation);
     std::erase_if(objects, [](Value object) {
         return object.is<Tuple>() && std::ranges::count(object.as<Tuple>(), Value{}) != 0;
@@ -69,7 +75,7 @@ Result<Ref<List>> get_objects(Thread& thread, std::optional<Index> generation) {
                             generation_count);
     if (generation && generation < -1)
         return thread.raise(Exc::ValueError, "generation parameter cannot be negative");
-    return list_of(thread, visible_objects(thread, static_cast<int>(generation.value_or(-1))));
+    return list_of(thread, TRY(visible_objects(thread, static_cast<int>(generation.value_or(-1)))));
 }
 
 // A tracer passes over ints, floats and constants, so the containers that are known here are read directly.
@@ -102,7 +108,7 @@ Result<Ref<List>> get_referents(Thread& thread, Args objects) {
 
 Result<Ref<List>> get_referrers(Thread& thread, Args targets) {
     TRY(audit(thread, "gc.get_referrers", {TRY(Tuple::from(thread, targets.positional()))}));
-    std::vector<Owned> referrers = visible_objects(thread, -1);
+    std::vector<Owned> referrers = TRY(visible_objects(thread, -1));
     std::vector<Owned> referents;
     std::erase_if(referrers, [&](Value candidate) {
         referents.clear();

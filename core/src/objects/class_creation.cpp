@@ -5,6 +5,7 @@
 #include "objects/special_methods.h"
 #include "objects/type_details.h"
 #include "pycore/attributes.h"
+#include "pycore/class_namespace.h"
 #include "pycore/classes.h"
 #include "pycore/codecs.h"
 #include "pycore/dict.h"
@@ -233,6 +234,7 @@ Result<Ref<Type>> build_class(Thread& thread, Type& metatype, Str& name, Tuple& 
     type->name = type->qualified_name = name;
     type->bases = bases;
     type->dict = std::move(dict);
+    type->dict->spare |= class_namespace_bit;
     type->flags = IsClass | Subclassable | (additions.dict ? HasDict : 0u) |
                   (additions.weak_references ? WeaklyReferenceable : 0u);
     inherit_flags(*type, *base);
@@ -251,7 +253,7 @@ Result<Ref<Type>> build_class(Thread& thread, Type& metatype, Str& name, Tuple& 
     unregister_from_bases(*type);
     register_with_bases(*type);
     settle_match_flags(*type);
-    derive_slots(thread, *type);
+    derive_first_slots(thread, *type);
     settle_instance_shape(*type, expected_attribute_count(thread, *type));
     return type;
 }

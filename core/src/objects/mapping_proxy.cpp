@@ -1,6 +1,7 @@
 // types.MappingProxyType: a read-only view of a mapping.
 #include "pycore/bind.h"
 #include "pycore/call.h"
+#include "pycore/class_namespace.h"
 #include "pycore/dict.h"
 
 namespace pycore {
@@ -18,6 +19,9 @@ Result<Value> viewed(Thread& thread, Value value) {
     TRY(thread.check_stack());
     return value.is<MappingProxy>() ? value.as<MappingProxy>().mapping.get() : value;
 }
+
+// As an operand, which the other one's reflected method may receive.
+Result<Owned> shown(Thread& thread, Value value) { return safe_to_expose(thread, TRY(viewed(thread, value))); }
 
 Result<Owned> proxy_new(Thread& thread, Type&, Value mapping) {
     if (!type_of(thread, mapping).slots.get_item || mapping.is<List>() || mapping.is<Tuple>())
@@ -54,7 +58,7 @@ void proxy_slots(Slots& slots) {
     };
     slots.hash = [](Thread& thread, Value self) -> Result<Hash> { return hash(thread, TRY(viewed(thread, self))); };
     slots.compare = [](Thread& thread, Value self, Value other, CompareOp op) -> Result<Owned> {
-        return compare(thread, op, TRY(viewed(thread, self)), other);
+        return compare(thread, op, TRY(shown(thread, self)), other);
     };
     slots.length = [](Thread& thread, Value self) -> Result<Index> {
         return length(thread, TRY(viewed(thread, self)));
@@ -69,7 +73,7 @@ void proxy_slots(Slots& slots) {
         return get_iterator(thread, TRY(viewed(thread, self)));
     };
     slots.set_both(BinaryOp::Or, [](Thread& thread, Value left, Value right) -> Result<Owned> {
-        return binary(thread, BinaryOp::Or, TRY(viewed(thread, left)), TRY(viewed(thread, right)));
+        return binary(thread, BinaryOp::Or, TRY(shown(thread, left)), TRY(shown(thread, right)));
     });
     slots.in_place[BinaryOp::Or] = [](Thread& thread, Value self, Value) -> Result<Owned> {
         return thread.raise(Exc::TypeError, "'|=' is not supported by {}; use '|' instead", TypeName{self});

@@ -7,6 +7,7 @@
 #include "objects/special_methods.h"
 #include "objects/type_details.h"
 #include "pycore/attributes.h"
+#include "pycore/class_namespace.h"
 #include "pycore/classes.h"
 #include "pycore/dict.h"
 #include "pycore/exception.h"
@@ -101,6 +102,7 @@ void link_to_base(Thread& thread, Type& type) {
     Values inherited = type.base ? type.base->mro->values() : Values{};
     if (!type.dict)
         type.dict = make<Dict>(thread);
+    type.dict->spare |= class_namespace_bit;
     type.bases = type.base ? Tuple::of(thread, {type.base}) : Tuple::empty(thread);
     type.mro = expect(Tuple::with_length(thread, std::ssize(inherited) + 1));
     type.mro->items()[0] = type;
