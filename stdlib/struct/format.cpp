@@ -192,6 +192,8 @@ Result<Format> Format::compile(Thread& thread, std::string_view text) {
             continue;
         if (__builtin_add_overflow(format.value_count_, run.count, &format.value_count_))
             return too_long(thread);
+        if (format.runs_.size() == format.runs_.capacity())
+            TRY(check_allocation(thread, 2 * format.runs_.size(), sizeof run));
         format.runs_.push_back(run);
     }
     return format;

@@ -41,6 +41,9 @@ struct Source {
     // Raises a SyntaxError, or a subclass, that quotes the line and counts columns in characters.
     Raised raise(Thread& thread, Span span, std::string_view message, Exc kind = Exc::SyntaxError,
                  bool quotes_newline = true) const;
+    // The same, quoting from an earlier line on. Columns then count from the start of that.
+    Raised raise_quoting(Thread& thread, int first_line, Span span, std::string_view message,
+                         Exc kind = Exc::SyntaxError, bool quotes_newline = true) const;
 
     std::string text;
     Ref<Str> filename;

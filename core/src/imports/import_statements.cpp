@@ -143,6 +143,9 @@ bool is_library_code(Thread& thread, const Code& code) {
 bool is_running_library(Thread& thread) { return thread.frame && is_library_code(thread, *thread.frame->code); }
 
 Result<Owned> import_at_level(Thread& thread, Value name, Value globals, Value from_list, int level) {
+    // Each path that is tried copies the name.
+    if (constexpr size_t copies = 32; name.is<Str>())
+        TRY(check_allocation(thread, name.as<Str>().bytes().size(), copies));
     if (const ImportSystem* system = import_state(thread).replacement) {
         if (name.is<Str>())
             TRY(check_allowed(thread, name.as<Str>()));

@@ -137,6 +137,9 @@ int in_characters(std::string_view line, int column) {
 Result<Source> Source::decode(Thread& thread, std::string_view bytes, Origin origin, Str& filename) {
     if (bytes.size() >= INT32_MAX)
         return thread.raise(Exc::OverflowError, "source code is too large");
+    // Its copies, and the tokens that a tokenizer expects.
+    constexpr size_t room_per_byte = 8;
+    TRY(check_allocation(thread, bytes.size(), room_per_byte));
     bool has_mark = origin != Origin::Text && bytes.starts_with(byte_order_mark);
     Source source{with_plain_newlines(bytes.substr(has_mark ? byte_order_mark.size() : 0)), filename,
                   origin == Origin::Script};
@@ -178,10 +181,17 @@ std::string_view Source::line(int number) const {
 }
 
 Raised Source::raise(Thread& thread, Span span, std::string_view message, Exc kind, bool quotes_newline) const {
+    return raise_quoting(thread, span.line, span, message, kind, quotes_newline);
+}
+
+Raised Source::raise_quoting(Thread& thread, int first_line, Span span, std::string_view message, Exc kind,
+                             bool quotes_newline) const {
     std::string_view quoted = line(span.line);
     if (!language_rules(thread).errors_have_ranges)
         return raise_located(thread, kind, Str::from(thread, message),
                              pack(thread, filename, span.line, span.end_column, Str::from(thread, quoted)));
+    if (first_line < span.line && !quoted.empty())
+        quoted = {line(first_line).begin(), quoted.end()};
     if (!quotes_newline && quoted.ends_with('\n'))
         quoted.remove_suffix(1);
     Ref<Tuple> location =

@@ -151,7 +151,8 @@ Result<Ref<Str>> decode_utf8(Thread& thread, std::string_view bytes, std::string
         return str_from_run(thread, bytes, run);
     Decoding decoding{thread, "utf-8", bytes, errors};
     for (;; run = measure_utf8(decoding.input.substr(decoding.position))) {
-        TRY(decoding.output.append(decoding.input.substr(decoding.position, run.size)));
+        if (run.size > 0)
+            TRY(decoding.output.append(*TRY(str_from_run(thread, decoding.input.substr(decoding.position), run))));
         decoding.position += run.size;
         if (!decoding.has_more() || !TRY(pass_malformed(decoding, consumed == nullptr)))
             break;
@@ -182,6 +183,9 @@ Result<Ref<Bytes>> encode_utf8(Thread& thread, const Str& text, std::string_view
 }
 
 Result<std::string> to_utf8(Thread& thread, const Str& text, std::string_view errors) {
+    // With room for the copy that most callers make.
+    if (constexpr Index long_text = 1 << 20; text.length() >= long_text) [[unlikely]]
+        TRY(check_allocation(thread, text.bytes().size(), text.is_ascii() ? 2 : 4));
     if (!has_surrogate(text)) [[likely]]
         return text.utf8();
     return std::string{TRY(encode_utf8(thread, text, errors))->view()};

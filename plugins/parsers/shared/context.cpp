@@ -10,6 +10,22 @@ ptrdiff_t count_of(TokenKind kind, const std::vector<Token>& tokens) {
     return std::ranges::count(tokens, kind, &Token::kind);
 }
 
+// Where the run of lines starts that strings and backslashes join to the last token's. CPython quotes them all.
+int first_joined_line(const Source& source, std::span<const Token> tokens) {
+    int line = tokens.back().span.line;
+    for (size_t position = tokens.size() - 1; position-- > 0;) {
+        const Token& token = tokens[position];
+        size_t end = token.offset + token.length;
+        std::string_view gap = std::string_view{source.text}.substr(end, tokens[position + 1].offset - end);
+        bool is_continued = token.kind != TokenKind::Newline && gap.find('#') == std::string_view::npos &&
+                            std::ranges::count(gap, '\\') >= line - token.span.end_line;
+        if (token.span.end_line < line && !is_continued)
+            break;
+        line = token.span.line;
+    }
+    return line;
+}
+
 }  // namespace
 
 void Context::end_as_at_empty_line() {
@@ -40,6 +56,9 @@ Result<void> Context::tokenize(const Tokenizer& tokenizer, std::span<const std::
         return thread.raise(Exc::SystemError, "tokenizer '{}' did not end its list of tokens", tokenizer.name);
     if (options.mode == ParseMode::Interactive)
         end_as_at_empty_line();
+    // The tree and the later stages take their memory without asking.
+    constexpr size_t room_per_token = 320;
+    TRY(check_allocation(thread, list.tokens.size(), room_per_token));
     furthest = list.tokens.data();
     return {};
 }
@@ -55,7 +74,10 @@ int Context::column_after(const Token& token) const {
 Raised Context::raise(Span span, std::string_view message, Exc kind) {
     // CPython quotes the newline from a file or from the line that it is reading, but not from earlier text.
     bool is_in_file = options.mode == ParseMode::Module && !source.filename->bytes().starts_with('<');
-    return source.raise(thread, span, message, kind, is_in_file || furthest->span.end_line <= span.line);
+    bool is_being_read = furthest->span.end_line <= span.line;
+    int first_line =
+        is_being_read && !is_in_file ? first_joined_line(source, {list.tokens.data(), furthest + 1}) : span.line;
+    return source.raise_quoting(thread, first_line, span, message, kind, is_in_file || is_being_read);
 }
 
 Raised Context::raise_at_token(const Token& token, std::string_view message, Exc kind) {

@@ -11,6 +11,8 @@ Result<TokenList> tokenize(Thread& thread, const Source& source, const TokenizeO
     list.tokens.reserve(source.text.size() / usual_bytes_per_token + 8);
     Scanner scanner{thread, source, options};
     for (;;) {
+        if (list.tokens.size() == list.tokens.capacity())
+            TRY(check_allocation(thread, 2 * list.tokens.size(), sizeof(Token)));
         Token& token = list.tokens.emplace_back();
         if (scanner.next(token).failed()) {
             list.fault = scanner.fault();
