@@ -9,7 +9,7 @@
 
 #include "help.h"
 #include "pycore/files.h"
-#include "pycore/interpreter.h"
+#include "pycore/leaks.h"
 #include "pycore/suggestions.h"
 #include "run_command.h"
 #include "subcommands.h"
@@ -24,7 +24,7 @@ constexpr int exit_lost_output = 120;
 constexpr const Subcommand* subcommands[] = {&plugins_command, &tokens_command, &parse_command,
                                              &dis_command,     &trace_command,  &profile_command};
 
-// The process ends without freeing it, which would only take time. Leak checkers can still reach it here.
+// An optimised build ends without freeing it, which would only take time. Leak checkers can still reach it here.
 Interpreter* volatile running = nullptr;
 
 int run_tool(char** argv) {
@@ -42,7 +42,11 @@ std::string executable_path(std::string_view invoked_as) {
 
 int finish(Interpreter& interpreter, int status) {
     std::fflush(stdout);
-    if (!interpreter.shut_down())
+    bool is_flushed = interpreter.shut_down();
+#ifndef NDEBUG
+    free_and_report_leaks(interpreter);
+#endif
+    if (!is_flushed)
         return exit_lost_output;
     if (status != ended_by_interrupt)
         return status;
@@ -111,7 +115,8 @@ int run_command_line(int argc, char** argv) {
     if (invocation.wants_help)
         print_help(name);
     else if (invocation.wants_version)
-        print_version(invocation.wants_version == 1 && std::find(rest.begin(), rest.end(), "--version") == rest.end());
+        print_version(invocation.configuration.variant.dialect,
+                      invocation.wants_version == 1 && std::find(rest.begin(), rest.end(), "--version") == rest.end());
     else
         return start_and_run(std::move(invocation), subcommand);
     return 0;

@@ -36,6 +36,8 @@ verb_test() {
     count_suite run_unit_tests
     say "conformance, for both parsers and both opcode sets, with and without passes, and for the 2.7 dialect"
     count_suite "$root/build/pycore" conform --matrix
+    say "bytecode listings, each under its own opcode set"
+    count_suite "$root/build/pycore" conform "$root"/conformance/{wordcode,python27/syntax/bytecode.py}
     say "conformance, under the other dispatch methods and with every optimisation off"
     count_suite "$root/build/pycore" conform --column '--plugin loop' \
         --column '--opcodes stack --plugin loop --set loop.method=calls' --column '--variant plain-register --passes none'

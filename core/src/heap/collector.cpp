@@ -4,6 +4,7 @@
 #include "pycore/collector.h"
 
 #include <algorithm>
+#include <cstdio>
 #include <unordered_map>
 
 #include "heap/destroy.h"
@@ -363,6 +364,29 @@ Index frozen_object_count(Thread& thread) {
                                  [](const Object* object) { return (object->flags & frozen_flag) != 0; });
 }
 
+// Each object has been pinned and taken apart, so only the links to classes and bases should be left.
+static void report_leaks(Thread& thread, const Objects& objects) {
+    std::unordered_map<const Object*, uint32_t> class_links;
+    for (Object* object : objects) {
+        class_links[object->shape->type] += object->shape->owns_type;
+        if (object->kind == Kind::Type)
+            ++class_links[static_cast<Type*>(object)->base.get()];
+    }
+    Index blocks = allocated_block_count(thread);
+    for (Object* object : objects) {
+        blocks -= !(object->flags & ObjectHeader::large);
+        const Type* type = object->kind == Kind::Type ? static_cast<Type*>(object) : nullptr;
+        if (type ? !type->has(IsClass) : object == thread.builtins.empty_tuple)
+            continue;
+        if (int64_t extra = int64_t{object->refcount} - 1 - (type ? class_links[type] : 0); extra != 0)
+            std::fprintf(stderr, "pycore: leaked %ld references to %s '%s'\n", extra,
+                         type ? "the class" : "an object of type",
+                         (type ? type : object->shape->type)->display_name.c_str());
+    }
+    if (blocks != 0)
+        std::fprintf(stderr, "pycore: leaked %ld blocks of strings, numbers, code or storage\n", blocks);
+}
+
 void destroy_all_objects(Thread& thread) {
     HeapState& heap = *thread.heap.state;
     heap.is_closing = true;
@@ -382,6 +406,8 @@ void destroy_all_objects(Thread& thread) {
         take_apart(*object);
     for (Object* object : types)
         release_names(static_cast<Type&>(*object));
+    if (heap.reports_leaks)
+        report_leaks(thread, objects);
     for (Object* object : types)
         static_cast<Type*>(object)->~Type();
     for (Object* object : objects) {

@@ -39,6 +39,7 @@ struct ThreadTable {
     InterpreterLock lock;
     std::vector<Thread*> threads;
     Thread* main = nullptr;
+    bool has_abandoned_threads = false;
 };
 
 // A daemon thread may wake after its interpreter is gone, so it reaches the table by a way of its own.
