@@ -21,6 +21,11 @@ Result<Owned> load_builtin(Thread& thread, Frame& frame, Str& name) {
     }
     if (Owned value = TRY(find_in(thread, frame.builtins(), name)))
         return value;
+    // A key that is no string may yet be equal to the name.
+    for (Value names : {Value{frame.globals()}, frame.builtins()}) {
+        if (Owned value = names.is_exact<Dict>() ? TRY(names.as<Dict>().get(thread, name)) : Value{})
+            return value;
+    }
     return raise_name_error(thread, name);
 }
 

@@ -380,11 +380,12 @@ private:
     }
 
     // Where it can, has the instruction that made the value write it straight to the local.
+    // Not from another line: a debugger that stops at this one must find the local as it was.
     void store_local(uint32_t local) {
         copy_readers_of(local, stack_.size() - 1);
         Entry value = stack_.back();
         if (!outputs_.empty() && value.place == Place::Temporary && uses_[value.index] == 1 &&
-            listing_.operands[outputs_.front()] == register_of(value)) {
+            listing_.operands[outputs_.front()] == register_of(value) && !is_line_unmarked_) {
             listing_.operands[outputs_.front()] = local;
             outputs_.erase(outputs_.begin());
             pop();

@@ -173,7 +173,8 @@ constinit const TypeSpec Zip::spec{
     .name = "zip",
     .doc = "zip(*iterables, strict=False)\n--\n\nYields tuples of one item from each iterable, until the shortest "
            "ends.\n\n"
-           "With strict, raises ValueError unless they all end together.",
+           "With strict, raises ValueError unless they all end together.\n\n>>> dict(zip('xyz', (1, 2)))\n{'x': 1, "
+           "'y': 2}",
     .layout = &layout_of<Zip>,
     .flags = Subclassable,
     .methods = zip_methods,

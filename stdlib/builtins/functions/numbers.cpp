@@ -35,10 +35,13 @@ Result<std::string> prefixed_digits(Thread& thread, Value number) {
 
 constexpr MethodDef functions[] = {
     method<"abs(x, /)", builtin_abs>("Gives the absolute value."),
-    method<"bin(number, /)", prefixed_digits<2, 'b'>>("Writes an integer in binary, after 0b."),
+    method<"bin(number, /)", prefixed_digits<2, 'b'>>("Writes an integer in binary, after 0b.\n\n"
+                                                      ">>> bin(-10)\n'-0b1010'"),
     method<"divmod(x, y, /)", builtin_divmod>("Gives (x // y, x % y)."),
-    method<"hex(number, /)", prefixed_digits<16, 'x'>>("Writes an integer in hexadecimal, after 0x."),
-    method<"oct(number, /)", prefixed_digits<8, 'o'>>("Writes an integer in octal, after 0o."),
+    method<"hex(number, /)", prefixed_digits<16, 'x'>>("Writes an integer in hexadecimal, after 0x.\n\n"
+                                                       ">>> hex(255)\n'0xff'"),
+    method<"oct(number, /)", prefixed_digits<8, 'o'>>("Writes an integer in octal, after 0o.\n\n"
+                                                      ">>> oct(493)\n'0o755'"),
     method<"pow(base, exp, mod=None)", power>("Gives base ** exp, or with a modulus base ** exp % mod."),
     method<"round(number, ndigits=None)", builtin_round>("Rounds to an int, or to a number of decimal places."),
 };

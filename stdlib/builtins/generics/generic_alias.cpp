@@ -3,6 +3,7 @@
 
 #include "generics.h"
 #include "pycore/constructors.h"
+#include "pycore/items.h"
 
 namespace pycore::builtins {
 namespace {
@@ -115,7 +116,7 @@ Result<Owned> next_alias(Thread& thread, Value self) {
 }
 
 Result<Owned> reduce_iterator(Thread& thread, AliasIterator& self) {
-    Owned iter = TRY(import_attr(thread, "builtins", "iter"));
+    Owned iter = TRY(find_builtin(thread, thread.name<"iter">()));
     return pack(thread, iter, self.alias ? pack(thread, self.alias) : pack(thread, Tuple::empty(thread)));
 }
 

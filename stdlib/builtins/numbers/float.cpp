@@ -178,11 +178,15 @@ double imaginary_part(Thread&, Value) { return 0; }
 
 constexpr MethodDef float_methods[] = {
     method<"__new__(cls, x=0, /, **kwargs)", float_new>("Makes a float from a number or from text."),
-    method<"as_integer_ratio(self, /)", as_integer_ratio>("Gives the exact value as a fraction in lowest terms."),
+    method<"as_integer_ratio(self, /)", as_integer_ratio>(
+        "Gives the exact value as a fraction in lowest terms.\n\n"
+        ">>> (0.1).as_integer_ratio()\n(3602879701896397, 36028797018963968)"),
     method<"is_integer(self, /)", is_integer>("Tells whether the number is finite and whole."),
     method<"conjugate(self, /)", exact_copy>("Gives the number, which is its own conjugate."),
-    method<"hex(self, /)", float_hex>("Writes the exact value in hexadecimal."),
-    class_method<"fromhex(cls, string, /)", from_hex>("Reads a float written in hexadecimal."),
+    method<"hex(self, /)", float_hex>("Writes the exact value in hexadecimal.\n\n"
+                                      ">>> (12.5).hex()\n'0x1.9000000000000p+3'"),
+    class_method<"fromhex(cls, string, /)", from_hex>("Reads a float written in hexadecimal.\n\n"
+                                                      ">>> float.fromhex('0x1.9p3')\n12.5"),
     class_method<"__getformat__(cls, typestr, /)", storage_format>(
         "Names the way that C stores a 'float' or 'double'."),
     method<"__trunc__(self, /)", truncate>("Gives the nearest int towards zero."),

@@ -207,13 +207,16 @@ int denominator(Thread&, Value) { return 1; }
 
 constexpr MethodDef int_methods[] = {
     method<"__new__(cls, x=<unset>, /, base=<unset>)", int_new>("Makes an int from a number or from text."),
-    method<"bit_length(self, /)", bit_length>("Counts the binary digits of the absolute value."),
-    method<"bit_count(self, /)", bit_count>("Counts the ones in the absolute value's binary digits."),
+    method<"bit_length(self, /)", bit_length>("Counts the binary digits of the absolute value.\n\n"
+                                              ">>> (255).bit_length(), (-256).bit_length()\n(8, 9)"),
+    method<"bit_count(self, /)", bit_count>("Counts the ones in the absolute value's binary digits.\n\n"
+                                            ">>> (255).bit_count(), (-256).bit_count()\n(8, 1)"),
     method<"to_bytes(self, /, length=1, byteorder='big', *, signed=False)", to_bytes>(
         "Encodes the number in that many bytes, in two's complement if signed."),
     class_method<"from_bytes(cls, /, bytes, byteorder='big', *, signed=False)", from_bytes>(
         "Decodes a number from bytes, in two's complement if signed."),
-    method<"as_integer_ratio(self, /)", as_integer_ratio>("Gives the number and 1."),
+    method<"as_integer_ratio(self, /)", as_integer_ratio>("Gives the number and 1.\n\n"
+                                                          ">>> (7).as_integer_ratio()\n(7, 1)"),
     method<"is_integer(self, /)", is_integer>("Gives True, as every int is whole."),
     method<"conjugate(self, /)", exact_copy>("Gives the number, which is its own conjugate."),
     method<"__trunc__(self, /)", exact_copy>("Gives the number, which is already whole."),
@@ -272,7 +275,7 @@ Result<Owned> round_to_multiple(Thread& thread, Value number, Value unit) {
 constinit const TypeSpec int_spec{
     .name = "int",
     .doc = "An integer of any size.\n\nint(x) truncates a number, and int(text, base=10) reads digits in a base from 2 "
-           "to 36.\nBase 0 reads the text as a literal.",
+           "to 36.\nBase 0 reads the text as a literal.\n\n>>> int(-2.9), int('ff', 16), int('0o17', 0)\n(-2, 255, 15)",
     .flags = Subclassable | MatchesSelf,
     .methods = int_methods,
     .properties = int_properties,

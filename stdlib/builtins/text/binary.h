@@ -42,7 +42,8 @@ inline constexpr auto binary_methods =
         method<"center(self, width, fillchar=b' ', /)", pad<Side::Both>>("Pads on both sides to the width."),
         method<"decode(self, /, encoding='utf-8', errors='strict')", decode_bytes>("Converts to text."),
         method<"hex(self, /, sep=<unset>, bytes_per_sep=1)", bytes_to_hex>(
-            "Gives two hexadecimal digits for each byte, in groups if a separator is given."),
+            "Gives two hexadecimal digits for each byte, in groups if a separator is given.\n\n"
+            ">>> b'ABCDE'.hex(':', 2)\n'41:4243:4445'"),
         class_method<"fromhex(cls, string, /)", bytes_from_hex>("Reads pairs of hexadecimal digits."),
         method<"translate(self, table, /, delete=b'')", translate_bytes>(
             "Drops the bytes in delete, and maps the rest through a table of 256."),

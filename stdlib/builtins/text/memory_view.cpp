@@ -260,7 +260,8 @@ constexpr MethodDef methods[] = {
     method<"release(self, /)", release>("Lets go of the memory."),
     method<"tobytes(self, /, order='C')", to_bytes>("Copies the items into bytes, in order 'C', 'F' or 'A'."),
     method<"tolist(self, /)", view_to_list>("Lists the items."),
-    method<"hex(self, /, sep=<unset>, bytes_per_sep=1)", view_to_hex>("Gives two hexadecimal digits for each byte."),
+    method<"hex(self, /, sep=<unset>, bytes_per_sep=1)", view_to_hex>("Gives two hexadecimal digits for each byte.\n\n"
+                                                                      ">>> memoryview(b'AZ').hex(' ')\n'41 5a'"),
     method<"toreadonly(self, /)", to_read_only>("Gives a view of the same memory that cannot write to it."),
     method<"cast(self, /, format, shape=<unset>)", cast>("Gives a view of the same memory in another format or shape."),
 };
