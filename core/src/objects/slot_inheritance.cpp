@@ -1,5 +1,6 @@
 // Keeps a type's slots and its special methods in step.
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "objects/special_methods.h"
@@ -73,6 +74,26 @@ AnySlot derive_slot(Thread& thread, const Type& type, Methods methods) {
     return agreed;
 }
 
+// What the slots of a class would be if it had this base and defined nothing.
+const Slots& slots_passed_on(Thread& thread, Type& base) {
+    if (base.has(IsClass))
+        return base.slots;
+    struct ByVersion : std::unordered_map<uint64_t, Slots> {};
+    auto [known, is_new] = thread.state<ByVersion>().try_emplace(version_of(thread, base), base.slots);
+    Slots& slots = known->second;
+    if (is_new)
+        for_each_slot([&](Methods methods) { slot_at(slots, methods[0].slot) = derive_slot(thread, base, methods); });
+    return slots;
+}
+
+// The classes that come before all of the base's MRO, which leaves none if they are mixed in among it.
+Values classes_before_base(const Type& type) {
+    Values own = type.mro ? type.mro->values() : Values{};
+    Values inherited = type.base->mro ? type.base->mro->values() : own;
+    bool ends_alike = own.size() > inherited.size() && std::ranges::equal(own.last(inherited.size()), inherited);
+    return ends_alike ? own.first(own.size() - inherited.size()) : Values{};
+}
+
 // These have no special method of their own.
 void derive_unnamed_slots(Thread& thread, Type& type) {
     Value power = find_in_mro(type, binary_method_name(thread, BinaryOp::Power));
@@ -85,6 +106,31 @@ void derive_unnamed_slots(Thread& thread, Type& type) {
     auto native_release = native_ancestor(*type.base).slots.release_buffer;
     if (!native_release || type.slots.release_buffer != dispatching_slots().release_buffer)
         type.slots.release_buffer = native_release;
+}
+
+void complete_slots(Thread& thread, Type& type) {
+    derive_unnamed_slots(thread, type);
+    // A custom MRO can leave out object, but callers rely on these.
+    for (size_t position : {PYCORE_SLOT(get_attr), PYCORE_SLOT(set_attr), PYCORE_SLOT(repr), PYCORE_SLOT(str),
+                            PYCORE_SLOT(hash), PYCORE_SLOT(compare)}) {
+        if (!slot_of(type.slots, position))
+            slot_at(type.slots, position) = slot_of(dispatching_slots(), position);
+    }
+}
+
+template <class Predicate>
+void derive_some_slots(Thread& thread, Type& type, Predicate has_changed) {
+    bool has_emptied_one = false;
+    for_each_slot([&](Methods methods) {
+        if (!std::ranges::any_of(methods, has_changed))
+            return;
+        AnySlot& slot = slot_at(type.slots, methods[0].slot);
+        AnySlot before = std::exchange(slot, derive_slot(thread, type, methods));
+        has_emptied_one |= before && !slot;
+    });
+    // Without its `repeat`, a sequence needs a numeric slot for the __rmul__ that it still inherits.
+    if (type.has(IsClass))
+        has_emptied_one ? derive_slots(thread, type) : complete_slots(thread, type);
 }
 
 // The table's entries for the special methods that a spec lists as plain methods.
@@ -168,15 +214,23 @@ void derive_slots(Thread& thread, Type& type) {
     if (type.has(HasOwnModel))
         return adjust(thread, type);
     for_each_slot([&](Methods methods) { slot_at(type.slots, methods[0].slot) = derive_slot(thread, type, methods); });
-    derive_unnamed_slots(thread, type);
-    // A custom MRO can leave out object, but callers rely on these.
-    for (size_t position : {PYCORE_SLOT(get_attr), PYCORE_SLOT(set_attr), PYCORE_SLOT(repr), PYCORE_SLOT(str),
-                            PYCORE_SLOT(hash), PYCORE_SLOT(compare)}) {
-        if (!slot_of(type.slots, position))
-            slot_at(type.slots, position) = slot_of(dispatching_slots(), position);
-    }
+    complete_slots(thread, type);
     if (adjust)
         adjust(thread, type);
+}
+
+void derive_first_slots(Thread& thread, Type& type) {
+    Values newcomers = classes_before_base(type);
+    if (newcomers.empty() || semantics(thread).adjust_slots)
+        return derive_slots(thread, type);
+    auto is_redefined = [&](const SpecialMethod& method) {
+        const Str& name = name_of(thread, method);
+        return std::ranges::any_of(newcomers, [&](Value each) { return each.as<Type>().dict->find_name(name); });
+    };
+    const Slots& inherited = slots_passed_on(thread, *type.base);
+    for (const SpecialMethod& method : special_methods())
+        slot_at(type.slots, method.slot) = slot_of(inherited, method.slot);
+    derive_some_slots(thread, type, is_redefined);
 }
 
 bool affects_slots(Thread& thread, const Str& name) {
@@ -191,14 +245,10 @@ void refresh_slots(Thread& thread, Type& type, const Str& name) {
     for (std::vector<Type*> pending{&type}; !pending.empty();) {
         Type& next = *pending.back();
         pending.pop_back();
-        if (next.has(IsClass)) {
+        if (next.has(IsClass) && semantics(thread).adjust_slots)
             derive_slots(thread, next);
-        } else {
-            for_each_slot([&](Methods methods) {
-                if (std::ranges::any_of(methods, [&](auto& method) { return name_of(thread, method).equals(name); }))
-                    slot_at(next.slots, methods[0].slot) = derive_slot(thread, next, methods);
-            });
-        }
+        else
+            derive_some_slots(thread, next, [&](auto& method) { return name_of(thread, method).equals(name); });
         for (auto [serial, subclass] : next.details->subclasses) {
             if (!subclass->dict->get_name(name) && seen.insert(subclass).second)
                 pending.push_back(subclass);

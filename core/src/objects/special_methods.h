@@ -48,6 +48,8 @@ Str& next_method_name(Thread& thread);
 Result<void> install_slots(Thread& thread, Type& type, const TypeSpec& spec, bool replaces_methods = false);
 // Points every slot of a class at what its MRO defines.
 void derive_slots(Thread& thread, Type& type);
+// The same for a new class, which can take most of them from its base.
+void derive_first_slots(Thread& thread, Type& type);
 bool affects_slots(Thread& thread, const Str& name);
 
 }  // namespace pycore
