@@ -78,6 +78,15 @@ private:
 
 uint64_t stable_hash(std::string_view bytes, uint64_t seed) {
     uint64_t state = mix(seed, bytes.size());
+    // Four chains of multiplications can run at once.
+    uint64_t lanes[] = {state, state + 1, state + 2, state + 3};
+    for (uint64_t words[4]; bytes.size() >= sizeof words; bytes.remove_prefix(sizeof words)) {
+        std::memcpy(words, bytes.data(), sizeof words);
+        for (size_t lane = 0; lane < std::size(lanes); ++lane)
+            lanes[lane] = mix(lanes[lane], words[lane]);
+    }
+    for (uint64_t lane : lanes)
+        state = mix(state, lane);
     uint64_t word = 0;
     for (; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
         std::memcpy(&word, bytes.data(), sizeof word);

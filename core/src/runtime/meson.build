@@ -1,6 +1,7 @@
 core_sources += files(
   'embed.cpp',
   'files.cpp',
+  'finalizers.cpp',
   'fingerprint.cpp',
   'interpreter.cpp',
   'interpreter_lock.cpp',

@@ -7,6 +7,7 @@
 #include "pycore/interpreter.h"
 #include "pycore/operations.h"
 #include "pycore/weakref.h"
+#include "runtime/finalizers.h"
 #include "runtime/thread_table.h"
 
 namespace pycore {
@@ -127,6 +128,11 @@ bool Interpreter::shut_down() {
     abandon_other_threads(thread);
     bool is_flushed = flush_standard_streams(thread);
     restore_signal_handlers(thread);
+    if (is_flushed && !is_teardown_observable(thread)) {
+        reset_special_names(thread);
+        clear_thread(thread);
+        return flush_standard_streams(thread);
+    }
     if (collector_controls(thread).is_enabled)
         collect(thread);
     tear_down_modules(thread);
