@@ -9,6 +9,7 @@ namespace pycore::ir {
 std::vector<uint32_t> count_entries(const Unit& unit) {
     std::vector<uint32_t> entries(unit.blocks.size());
     std::vector<BlockId> pending;
+    pending.reserve(entries.size());
     auto enter = [&](BlockId block) {
         if (static_cast<size_t>(block) < entries.size() && entries[block]++ == 0)
             pending.push_back(block);
@@ -59,14 +60,18 @@ void arrange_blocks(Unit& unit, std::span<const BlockId> order) {
 
 namespace {
 
-void drop_empty_blocks(Unit& unit) {
+// Gives false if there were none.
+bool drop_empty_blocks(Unit& unit) {
+    if (std::ranges::none_of(unit.blocks, [](const Block& block) { return block.instructions.empty(); }))
+        return false;
     std::vector<BlockId> kept;
+    kept.reserve(unit.blocks.size());
     for (size_t id = 0; id < unit.blocks.size(); ++id) {
         if (!unit.blocks[id].instructions.empty())
             kept.push_back(static_cast<BlockId>(id));
     }
-    if (kept.size() != unit.blocks.size())
-        arrange_blocks(unit, kept);
+    arrange_blocks(unit, kept);
+    return true;
 }
 
 }  // namespace
@@ -81,15 +86,15 @@ void tidy_blocks(Unit& unit) {
         else if (last != instructions.end())
             instructions.erase(last + 1, instructions.end());
     }
-    drop_empty_blocks(unit);
-
-    entries = count_entries(unit);
+    if (drop_empty_blocks(unit))
+        entries = count_entries(unit);
     for (size_t head = 0, id = 1; id < unit.blocks.size(); ++id) {
         Block& above = unit.blocks[head];
         Block& block = unit.blocks[id];
         if (entries[id] == 1 && falls_through(above) && above.handler == block.handler &&
             above.handler_depth == block.handler_depth) {
-            std::ranges::move(block.instructions, std::back_inserter(above.instructions));
+            above.instructions.insert(above.instructions.end(), std::move_iterator{block.instructions.begin()},
+                                      std::move_iterator{block.instructions.end()});
             block.instructions.clear();
         } else {
             head = id;

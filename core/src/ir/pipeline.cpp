@@ -3,15 +3,30 @@
 #include <algorithm>
 
 #include "pycore/exception.h"
+
 #include "pycore/interpreter.h"
 #include "pycore/opcode_set.h"
 #include "pycore/overlay.h"
 #include "pycore/tree_folding.h"
+#include "runtime/plugin_table.h"
 
 namespace pycore {
 namespace {
 
 using Passes = std::span<const Pass* const>;
+
+#ifdef NDEBUG
+constexpr bool trusts_bundled_plugins = true;
+#else
+constexpr bool trusts_bundled_plugins = false;
+#endif
+
+// Checking after every pass takes a sixth of the time. The emitter checks the final IR in any case.
+bool checks_each_pass(Thread& thread) {
+    const PluginTable& table = *thread.interpreter.plugins;
+    auto is_bundled = [&](const LoadedPlugin& plugin) { return plugin.path.starts_with(table.folders.back()); };
+    return !trusts_bundled_plugins || !std::ranges::all_of(table.loaded, is_bundled);
+}
 
 // Turns the pending complaint about a pass's output into one that names the pass.
 Raised blame(Thread& thread, const Pass& pass) {
@@ -26,22 +41,23 @@ Result<void> run_tree_passes(Thread& thread, ast::Tree& tree, Passes passes) {
         if (!pass->rewrite_tree && !pass->rewrite_tree_as)
             continue;
         TRY(pass->rewrite_tree ? pass->rewrite_tree(thread, tree) : pass->rewrite_tree_as(thread, tree, *pass));
-        if (ast::validate(thread, tree).failed())
+        if ((!pass->rewrite_tree || checks_each_pass(thread)) && ast::validate(thread, tree).failed())
             return blame(thread, *pass);
     }
     return {};
 }
 
-Result<void> run_unit_passes(Thread& thread, ir::Unit& unit, Passes passes) {
+Result<void> run_unit_passes(Thread& thread, ir::Unit& unit, Passes passes, bool checks) {
     TRY(thread.check_stack(" during compilation"));
     for (const std::unique_ptr<ir::Unit>& child : unit.children)
-        TRY(run_unit_passes(thread, *child, passes));
-    TRY(ir::entry_depths(thread, unit));
+        TRY(run_unit_passes(thread, *child, passes, checks));
+    if (checks)
+        TRY(ir::entry_depths(thread, unit));
     for (const Pass* pass : passes) {
         if (!pass->rewrite_unit)
             continue;
         TRY(pass->rewrite_unit(thread, unit));
-        if (ir::entry_depths(thread, unit).failed())
+        if (checks && ir::entry_depths(thread, unit).failed())
             return blame(thread, *pass);
     }
     return {};
@@ -52,7 +68,7 @@ Result<std::unique_ptr<ir::Unit>> lower(Thread& thread, ast::Tree& tree, Compile
         options.optimize = thread.interpreter.options().optimize;
     std::unique_ptr<ir::Unit> unit = TRY(TRY(active_compiler(thread))->compile(thread, tree, options));
     TRY(apply_replacements(thread, *unit));
-    TRY(run_unit_passes(thread, *unit, passes));
+    TRY(run_unit_passes(thread, *unit, passes, checks_each_pass(thread)));
     return unit;
 }
 
