@@ -4,15 +4,36 @@
 namespace pycore::pickle {
 namespace {
 
+// Whether storing the attribute is the same as putting it in __dict__, which would move them all out of the object.
+bool can_store_inline(Thread& thread, Value instance, const Str& name) {
+    const Shape& shape = shape_of(thread, instance);
+    Value hidden = shape.type->lookup(thread, name);
+    return shape.storage == AttributeStorage::Inline && (!hidden || !type_of(thread, hidden).slots.descriptor_set);
+}
+
+bool has_plain_dict(Thread& thread, const Type& type) {
+    Value descriptor = type.lookup(thread, thread.name<"__dict__">());
+    return type.slots.get_attr == object_get_attr && descriptor && !descriptor.is<Property>() &&
+           !type_of(thread, descriptor).has(IsClass) && type_of(thread, descriptor).slots.descriptor_set;
+}
+
 // Names are interned on their way into an instance's dict, as assigning attributes would.
 Result<void> restore_dict(Thread& thread, Value instance, Value state) {
     if (!state.is<Dict>())
         return cannot_unpickle(thread, "state is not a dictionary");
-    Owned attributes = TRY(get_attr(thread, instance, thread.name<"__dict__">()));
+    auto dict_of_instance = [&] { return get_attr(thread, instance, thread.name<"__dict__">()); };
+    Owned attributes = has_plain_dict(thread, type_of(thread, instance)) ? Owned{} : TRY(dict_of_instance());
     for (size_t at = 0; const DictEntry* next = state.as<Dict>().next(at);) {
         DictEntry entry = *next;
-        TRY(set_item(thread, attributes,
-                     entry.key.is_exact<Str>() ? Owned{intern(thread, entry.key.as<Str>())} : entry.key, entry.value));
+        bool is_name = entry.key.is_exact<Str>();
+        Owned key = is_name ? Owned{intern(thread, entry.key.as<Str>())} : entry.key;
+        if (!attributes && is_name && can_store_inline(thread, instance, key.as<Str>())) {
+            TRY(object_set_attr(thread, instance, key.as<Str>(), entry.value));
+            continue;
+        }
+        if (!attributes)
+            attributes = TRY(dict_of_instance());
+        TRY(set_item(thread, attributes, key, entry.value));
     }
     return {};
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "pickle.h"
+#include "pycore/importing.h"
 
 namespace pycore::pickle {
 namespace {
@@ -44,6 +45,8 @@ Result<GlobalName> translate_name(Thread& thread, GlobalName global, Towards ver
 Result<Ref<List>> split_qualified_name(Thread& thread, Value name) {
     if (!name.is<Str>())
         return thread.raise(Exc::TypeError, "must be str, not {}", TypeName{name});
+    if (name.as<Str>().bytes().find('.') == std::string_view::npos)
+        return List::from(thread, Values{&name, 1});
     Owned split = thread.type<Str>().lookup(thread, thread.name<"split">());
     return TRY(call(thread, split, name, thread.name<".">())).cast<List>();
 }
@@ -65,6 +68,8 @@ Result<Owned> import_named(Thread& thread, Value name) {
     if (name.as<Str>().size == 0)
         return thread.raise(Exc::ValueError, "Empty module name");
     Value loaded = loaded_modules(thread).get_name(name.as<Str>());
+    if (loaded.is<Module>() && !is_being_imported(thread, name.as<Str>()))
+        return loaded;
     // A name with surrogates has no UTF-8 form to import by, but may be loaded.
     Result<std::string> text = to_utf8(thread, name.as<Str>(), "surrogateescape");
     if (text.failed() && loaded && thread.catch_exception(Exc::UnicodeEncodeError))

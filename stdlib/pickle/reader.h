@@ -21,7 +21,7 @@ public:
 
     // Gives false if the input ends before there are that many bytes in hand.
     Result<bool> fetch(size_t count) { return count <= rest_.size() ? true : fetch_from_file(count); }
-    Result<std::string_view> read(size_t count) {
+    PYCORE_INLINE Result<std::string_view> read(size_t count) {
         if (!TRY(fetch(count)))
             return raise_truncated();
         std::string_view bytes{rest_.data(), count};

@@ -69,10 +69,11 @@ Result<void> Saver::save(Value borrowed) {
         if (Owned id = TRY(call(thread_, options_.persistent_id, object)); !id.is_none())
             return save_persistent_id(id);
     }
-    return save_by_value(object);
+    // The caller, this function and the memo would each hold a count on an object that had been saved.
+    return save_by_value(object, options_.persistent_id || !object.is_object() || object.object().refcount > 2);
 }
 
-Result<void> Saver::save_by_value(Value object) {
+Result<void> Saver::save_by_value(Value object, bool may_be_known) {
     if (is_exact_int(object))
         return save_int(object);
     if (is_exact_float(object))
@@ -83,7 +84,7 @@ Result<void> Saver::save_by_value(Value object) {
         return out_.write_line(Op::Int, object.as_bool() ? "01" : "00");
     if (object.is_bool())
         return out_.write(object.as_bool() ? Op::NewTrue : Op::NewFalse);
-    if (TRY(recall(object, Op::Pop, 0)))
+    if (may_be_known && TRY(recall(object, Op::Pop, 0)))
         return {};
     TRY(thread_.check_stack(" while pickling an object"));
     switch (object.is_object() ? object.object().exact_kind : Kind::Native) {

@@ -50,7 +50,7 @@ private:
 
     // saver.cpp: the built-in types.
     Result<void> save(Value object);
-    Result<void> save_by_value(Value object);
+    Result<void> save_by_value(Value object, bool may_be_known = true);
     Result<void> save_persistent_id(Value id);
     Result<void> save_int(Value number);
     Result<void> save_float(double number);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "pycore/short_strings.h"
+
 namespace pycore::pickle {
 namespace {
 
@@ -14,7 +16,7 @@ void encode_opcode(char* place, Op op, uint64_t number, size_t width) {
 
 }  // namespace
 
-Result<char*> Writer::extend(size_t count) {
+PYCORE_INLINE Result<char*> Writer::extend(size_t count) {
     if (is_framing_ && frame_start_ == no_frame) {
         TRY(bytes_.extend(header_size));
         frame_start_ = bytes_.view().size() - header_size;
@@ -40,8 +42,10 @@ Result<void> Writer::write_line(Op op, std::string_view text) {
 
 Result<void> Writer::write_counted(Op op, size_t width, std::string_view bytes, Value source) {
     if (bytes.size() < frame_target) {
-        TRY(write(op, bytes.size(), width));
-        return write(bytes);
+        char* place = TRY(extend(1 + width + bytes.size()));
+        encode_opcode(place, op, bytes.size(), width);
+        copy_bytes(place + 1 + width, bytes.data(), bytes.size());
+        return {};
     }
     end_frame();
     encode_opcode(TRY(bytes_.extend(1 + width)), op, bytes.size(), width);

@@ -70,8 +70,18 @@ constinit const TypeSpec MatchIterator::spec{
 };
 
 template <Mode How>
-Result<Owned> pattern_match(Thread& thread, Pattern& self, Value string, Index start, Index stop) {
+[[gnu::noinline]] Result<Owned> run_once(Thread& thread, Pattern& self, Value string, Index start, Index stop) {
     return Search{self, TRY(Search::subject_for(thread, self, string)), start, stop}.next_match(thread, How);
+}
+
+template <Mode How>
+Result<Owned> pattern_match(Thread& thread, Pattern& self, Value string, Index start, Index stop) {
+    // A lexer tries many patterns at each place, and the first character rules out most.
+    const Str* text = How != Mode::Search && self.source.is<Str>() ? string.as_if<Str>() : nullptr;
+    if (text && start >= 0 && start < std::min(stop, text->length()) &&
+        !self.program.instructions[0].lookahead[std::min<size_t>((*text)[start], Lookahead::beyond_latin1)])
+        return None;
+    return run_once<How>(thread, self, string, start, stop);
 }
 
 template <class AnyScanner>

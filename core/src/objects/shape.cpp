@@ -187,9 +187,12 @@ Result<Ref<Dict>> copy_attributes(Thread& thread, Value object) {
     if (shape.storage == AttributeStorage::Dict && *attributes_of(object.object()))
         return Ref<Dict> { attributes_of(object.object())->as<Dict>() } -> copy(thread);
     Ref<Dict> dict = TRY(Dict::with_capacity(thread, shape.attribute_count));
-    std::vector<Str*> names = attribute_names(shape);
-    for (size_t position = 0; position < names.size(); ++position)
-        TRY(dict->set(thread, *names[position], attributes_of(object.object())[position]));
+    const Str* names[most_inline_attributes + Heap::granule / sizeof(Owned)];
+    for (const Shape* step = &shape; step->parent; step = step->parent)
+        names[step->attribute_count - 1] = step->last_name.get();
+    for (size_t position = 0; position < shape.attribute_count; ++position)
+        TRY(dict->add_absent(thread, *names[position], names[position]->hash(),
+                             attributes_of(object.object())[position]));
     return dict;
 }
 

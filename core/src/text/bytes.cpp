@@ -154,6 +154,8 @@ void Buffer::release() {
 }
 
 Result<char*> BytesBuilder::extend(size_t count) {
+    if (bytes_ && count <= static_cast<size_t>(bytes_->length()) - length_) [[likely]]
+        return bytes_->data() + std::exchange(length_, length_ + count);
     if (count > static_cast<size_t>(max_length) / 2 - length_) [[unlikely]]
         return thread_.raise(Exc::MemoryError);
     auto needed = static_cast<Index>(length_ + count);

@@ -43,6 +43,11 @@ Result<void> StrBuilder::append(const Str& text, Index start, Index stop) {
         copy_bytes(data_ + std::exchange(length_, length_ + count), text.data() + start, count);
         return {};
     }
+    if (Index count = stop - start; text.is_ascii() && width_ == 2 && count <= capacity_ - length_) {
+        std::copy_n(text.data() + start, count,
+                    reinterpret_cast<uint16_t*>(data_) + std::exchange(length_, length_ + count));
+        return {};
+    }
     TextView part = TextView{text}.slice(start, stop);
     CodePoint ceiling = part.ceiling();
     if (ceiling > largest_ && part.length < text.length())
@@ -54,9 +59,13 @@ Result<void> StrBuilder::append(const Str& text, Index start, Index stop) {
 }
 
 Result<void> StrBuilder::append(std::string_view utf8) {
-    if (auto count = static_cast<Index>(utf8.size()); width_ == 1 && count <= capacity_ - length_ && is_all_ascii(utf8))
+    if (auto count = static_cast<Index>(utf8.size()); width_ <= 2 && count <= capacity_ - length_ && is_all_ascii(utf8))
         [[likely]] {
-        copy_bytes(data_ + std::exchange(length_, length_ + count), utf8.data(), count);
+        Index at = std::exchange(length_, length_ + count);
+        if (width_ == 1)
+            copy_bytes(data_ + at, utf8.data(), count);
+        else
+            std::copy_n(utf8.data(), count, reinterpret_cast<uint16_t*>(data_) + at);
         return {};
     }
     if (thread_.type(Kind::Str).has(HoldsBytes))

@@ -10,11 +10,25 @@ struct NewArguments {
     Ref<Dict> keywords;
 };
 
+// Spares making a bound method only to find that it is object's.
+bool plainly_inherits(Thread& thread, Value self, const Str& name) {
+    const Type& type = type_of(thread, self);
+    return type.slots.get_attr == object_get_attr && type.shape->type->slots.get_attr == type_get_attr &&
+           type.lookup(thread, name) && inherits_from_object(thread, type, name) && !own_attribute(self, name);
+}
+
+Result<Owned> copyreg_function(Thread& thread, Str& name) {
+    Owned module = loaded_modules(thread).get_name(thread.name<"copyreg">());
+    if (Value known = module.is<Module>() ? module.as<Module>().globals().get_name(name) : Value{})
+        return known;
+    return get_attr(thread, TRY(import_module(thread, dialect_name(thread, "copyreg"))), name);
+}
+
 Result<Owned> slot_names(Thread& thread, Type& type) {
     Owned names = type.dict->get_name(thread.name<"__slotnames__">());
     bool was_cached = static_cast<bool>(names);
     if (!was_cached)
-        names = TRY(call(thread, TRY(import_attr(thread, dialect_name(thread, "copyreg"), "_slotnames")), type));
+        names = TRY(call(thread, TRY(copyreg_function(thread, thread.name<"_slotnames">())), type));
     if (names.is_none() || names.is<List>())
         return names;
     if (was_cached)
@@ -39,6 +53,8 @@ Result<Owned> default_state(Thread& thread, Value self, bool must_be_whole) {
     if (must_be_whole && (type->layout->size > sizeof(Object) || member_count(*type) > static_cast<size_t>(name_count)))
         return thread.raise(Exc::TypeError, "cannot pickle '{}' object", *type);
 
+    if (name_count == 0)
+        return state;
     Ref<Dict> members = make<Dict>(thread);
     for (Index position = 0; position < name_count; ++position) {
         Owned name = names.as<List>()[position];
@@ -54,6 +70,8 @@ Result<Owned> default_state(Thread& thread, Value self, bool must_be_whole) {
 
 Result<Owned> state_of(Thread& thread, Value self, bool must_be_whole) {
     Str& name = thread.name<"__getstate__">();
+    if (plainly_inherits(thread, self, name))
+        return default_state(thread, self, must_be_whole);
     Owned method = TRY(find_attr(thread, self, name));
     if (!method)
         return default_state(thread, self, false);
@@ -102,14 +120,15 @@ Result<Owned> reduce_with_new(Thread& thread, Value self) {
     NewArguments given = TRY(new_arguments(thread, self));
     bool has_keywords = given.keywords && given.keywords->length() != 0;
     Owned constructor =
-        TRY(import_attr(thread, dialect_name(thread, "copyreg"), has_keywords ? "__newobj_ex__" : "__newobj__"));
+        TRY(copyreg_function(thread, has_keywords ? thread.name<"__newobj_ex__">() : thread.name<"__newobj__">()));
     Ref<Tuple> arguments;
     if (has_keywords) {
         arguments = pack(thread, type, given.positional, given.keywords);
+    } else if (!given.positional) {
+        arguments = pack(thread, type);
     } else {
         std::vector<Value> values{type};
-        if (given.positional)
-            values.insert(values.end(), given.positional->begin(), given.positional->end());
+        values.insert(values.end(), given.positional->begin(), given.positional->end());
         arguments = TRY(Tuple::from(thread, values));
     }
     Owned state = TRY(state_of(thread, self, !given.positional && !self.is<List>() && !self.is<Dict>()));
@@ -121,8 +140,7 @@ Result<Owned> reduce_with_new(Thread& thread, Value self) {
 Result<Owned> reduce_for(Thread& thread, Value self, int protocol) {
     if (protocol >= 2)
         return reduce_with_new(thread, self);
-    return call(thread, TRY(import_attr(thread, dialect_name(thread, "copyreg"), "_reduce_ex")), self,
-                Value::small_int(protocol));
+    return call(thread, TRY(copyreg_function(thread, thread.name<"_reduce_ex">())), self, Value::small_int(protocol));
 }
 
 }  // namespace
@@ -133,6 +151,8 @@ Result<Owned> object_reduce(Thread& thread, Value self) { return reduce_for(thre
 
 Result<Owned> object_reduce_ex(Thread& thread, Value self, int protocol) {
     Str& name = thread.name<"__reduce__">();
+    if (plainly_inherits(thread, self, name))
+        return reduce_for(thread, self, protocol);
     if (Owned reduce = TRY(find_attr(thread, self, name))) {
         Owned of_class = TRY(get_attr(thread, type_of(thread, self), name));
         if (of_class != thread.type(Kind::Object).lookup(thread, name))
