@@ -30,7 +30,7 @@ trained_plugins=(
     module-{builtins,sys,site,math,itertools,posix,time,errno,_abc,_ast,_bisect,_codecs,_collections,_contextvars}
     module-{_functools,_heapq,_io,_json,_opcode,_operator,_random,_sre,_string,_struct,_thread,_tokenize,_typing}
     module-{_warnings,_weakref,_imp,marshal,atexit,_asyncio,_csv,_datetime,_pickle}
-    module-{_posixsubprocess,_signal,_socket,select,fcntl}
+    module-{_posixsubprocess,_signal,_socket,select,fcntl,array}
 )
 
 # Builds an instrumented pycore, runs tools/training with it, and keeps the counts in the file named.
