@@ -5,6 +5,10 @@ from decimal import *
 sys.path.append(sys.path[0] + "/../_support")
 from preamble import below, digest, pick, show
 
+if "_decimal" not in sys.modules:
+    print("pycore: unsupported: this build has no libmpdec", file=sys.stderr)
+    sys.exit(69)
+
 D = Decimal
 print(type(D.sqrt).__name__, getcontext(), BasicContext, ExtendedContext, MAX_PREC, MIN_ETINY)
 print(getcontext().traps, dict(getcontext().flags) == getcontext().flags, [c.__name__ for c in Underflow.__mro__])

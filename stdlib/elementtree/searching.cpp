@@ -67,7 +67,7 @@ Result<Owned> find_all(Thread& thread, Element& self, Value path, Value namespac
         return search_path(thread, thread.name<"findall">(), self, path, namespaces);
     Ref<List> found = make<List>(thread);
     for (Index position = 0; Ref<Element> child = TRY(next_with_tag(thread, self, path, position));)
-        TRY(found->append(thread, std::move(child)));
+        TRY(found->append(thread, child));
     return found;
 }
 
