@@ -5,7 +5,7 @@ from decimal import *
 sys.path.append(sys.path[0] + "/../_support")
 from preamble import below, digest, pick, show
 
-if "_decimal" not in sys.modules:
+if not sys.modules.get("_decimal"):
     print("pycore: unsupported: this build has no libmpdec", file=sys.stderr)
     sys.exit(69)
 
