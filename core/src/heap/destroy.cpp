@@ -26,6 +26,11 @@ PYCORE_INLINE void release_all(const Owned* values, size_t count) {
         release(values->get());
 }
 
+PYCORE_INLINE void release_from_last(const Tuple& tuple) {
+    for (Index position = tuple.size; position-- > 0;)
+        release(tuple[position]);
+}
+
 // Only the thread that holds the interpreter's lock postpones, and it releases them before it lets the lock go.
 struct PostponedObjects : std::vector<Object*> {};
 
@@ -72,7 +77,7 @@ PYCORE_INLINE void dismantle(Object& object) {
     if (object.kind == Kind::Object)
         release_all(&field_at(object, sizeof(Object)), shape.field_count);
     else if (object.exact_kind == Kind::Tuple)
-        release_all(static_cast<Tuple&>(object).items(), static_cast<Tuple&>(object).size);
+        release_from_last(static_cast<Tuple&>(object));
     else if (is_watched(object) && !tell_watcher_of_death(object)) [[unlikely]]
         return;
     else
