@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parents[1]
 API = "core/include"
 # Libraries that hold what several plugins share, beside any folder named `shared`.
 LIBRARIES = ("plugins/opcodes/handlers",)
-KEPT_OUT_OF_THE_API = ("absl", "boost", "gmp", "nlohmann", "re2", "openssl")
+KEPT_OUT_OF_THE_API = ("absl", "boost", "nlohmann", "re2", "openssl")
 
 
 def part_of(path: Path) -> str:

@@ -130,9 +130,10 @@ void print_help(std::string_view subcommand) {
     std::printf("%s%s", text, variant_options);
 }
 
-void print_version(bool as_python) {
-    std::puts(as_python ? "Python 3.13." PYCORE_LIB_MICRO
-                        : "pycore " PYCORE_VERSION " (Python 3.13." PYCORE_LIB_MICRO ")");
+void print_version(const std::string& dialect, bool as_python) {
+    std::string micro = dialect == "3.13" ? "." PYCORE_LIB_MICRO : "";
+    std::printf(as_python ? "Python %s%s\n" : "pycore " PYCORE_VERSION " (Python %s%s)\n", dialect.c_str(),
+                micro.c_str());
 }
 
 }  // namespace pycore::command

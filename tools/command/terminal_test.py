@@ -89,8 +89,9 @@ class Prompt(OnATerminal):
         self.enter("def long_name():", "... ")
         self.enter("\treturn 5 ** 4", "... ")
         self.enter("")
-        self.assertIn("625", self.enter("long_n\t"))
-        self.assertIn("long_name()", self.enter("help(long_name)"))
+        self.enter("its_result = long_name()")
+        self.assertIn("625", self.enter("its_r\t"))
+        self.assertIn("Help on function", self.enter("help(long_name)"))
         self.assertIn(COLOUR, self.enter("1 / 0"))
         self.assertIn("SyntaxError", self.enter("1 +"))
 

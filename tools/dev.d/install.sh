@@ -65,7 +65,7 @@ verb_check-subproject() {
     install_packages "${build_packages[@]}"
     mkdir -p "$project/subprojects/pycore"
     cp -p "$root"/docs/examples/embedding/* "$project"
-    git -C "$root" ls-files -z | tar -C "$root" --null -T - -c | tar -C "$project/subprojects/pycore" -x
+    (cd "$root" && list_files all . | tar -T - -c) | tar -C "$project/subprojects/pycore" -x
     if [[ ! -f $project/build/build.ninja ]]; then
         mapfile -t options < <(lib_options)
         meson setup "$project/build" "$project" --native-file "$root/tools/dev.d/clang.ini" \

@@ -17,7 +17,9 @@ dependencies() {
     local binaries
     mapfile -t binaries < <(find "$stage/usr/bin" -type f; find "$stage/usr/$home" -name '*.so')
     printf 'Source: pycore\n\nPackage: pycore\nArchitecture: any\n' >"$scratch/debian/control"
-    (cd "$scratch" && dpkg-shlibdeps -O --warnings=0 -l"$stage/usr/$home" "${binaries[@]}") | sed 's/^shlibs:Depends=//'
+    # It would warn for each plugin that libpycore.so has no version in its name.
+    (cd "$scratch" && dpkg-shlibdeps -O --warnings=0 -l"$stage/usr/$home" "${binaries[@]}" 2> >(grep -v "'libpycore.so'" >&2)) |
+        sed 's/^shlibs:Depends=//'
 }
 
 make_tarball() {
