@@ -90,10 +90,15 @@ subdir('tools')
 pycore = executable('pycore', command_sources, cpp_args: lib_version_args,
   dependencies: pycore_dep, include_directories: 'tools',
   install: true, install_rpath: '$ORIGIN/..' / home_dir)
-# For a project that has this one as a subproject. The flags and variables are those of pycore.pc.
-meson.override_find_program('pycore', pycore)
-meson.override_dependency('pycore', declare_dependency(dependencies: pycore_dep, compile_args: sdk_args,
-  variables: {'command': pycore.full_path(), 'plugindir': get_option('prefix') / home_dir / 'plugins'}))
+if meson.is_subproject()
+  # A program that embeds pycore links no plugin, but needs them all built.
+  plugins_built = custom_target(output: 'plugins_built.h', command: ['true'], capture: true, depends: plugin_targets)
+  meson.override_find_program('pycore', pycore)
+  # The flags and variables are those of pycore.pc.
+  meson.override_dependency('pycore', declare_dependency(
+    dependencies: pycore_dep, compile_args: sdk_args, sources: plugins_built,
+    variables: {'command': pycore.full_path(), 'plugindir': get_option('prefix') / home_dir / 'plugins'}))
+endif
 
 tools_args = ['-DPYCORE_SOURCE_DIR="@0@"'.format(meson.current_source_dir())]
 tools_library = static_library('tools', tools_sources, dependencies: tools_deps, include_directories: 'tools',
