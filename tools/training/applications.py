@@ -56,7 +56,7 @@ def load_modules() -> None:
         path = pathlib.Path(typing.__file__).with_name(name + ".py")
         cached = marshal.dumps(compile(path.read_bytes(), path, "exec"))
         for _ in range(8):
-            exec(marshal.loads(cached), {"__name__": __name__})
+            exec(marshal.loads(cached), {"__name__": name})
 
 
 def scan_text() -> None:
