@@ -10,13 +10,14 @@
 #include "pycore/files.h"
 #include "pycore/interpreter.h"
 #include "pycore/profiler.h"
+#include "pycore/tier.h"
 #include "run_command.h"
 #include "subcommands.h"
 
 namespace pycore::command {
 namespace {
 
-constexpr OwnOption options[] = {{"lib"}, {"json"}, {"top", true}, {"output", true}, {"observer", true}};
+constexpr OwnOption options[] = {{"lib"}, {"json"}, {"top", true}, {"output", true}, {"observer", true}, {"jit", true}};
 constexpr size_t default_rows = 15;
 
 Problem read_options(const std::map<std::string, std::string>& choices, ProfileOptions& chosen) {
@@ -29,10 +30,16 @@ Problem read_options(const std::map<std::string, std::string>& choices, ProfileO
         if (error != std::errc{} || end != text.data() + text.size())
             return "--top takes a number of rows, not '" + text + "'";
     }
+    if (auto jit = choices.find("jit"); jit != choices.end() && jit->second != "off") {
+        if (jit->second != "on")
+            return "'jit' takes on or off, not '" + jit->second + "'";
+        if (choices.size() > 1U + choices.contains("output"))
+            return "--jit on reports on the JIT alone, so it goes only with --output";
+    }
     if (!choices.contains("observer"))
         return {};
     chosen.observer_file = choices.at("observer");
-    if (choices.size() > 1U + chosen.includes_lib)
+    if (choices.size() > 1U + chosen.includes_lib + choices.contains("jit"))
         return "--observer makes no report, so it does not go with --json, --top or --output";
     if (!files::is_file(chosen.observer_file))
         return "the observer '" + chosen.observer_file + "' was not found";
@@ -63,8 +70,11 @@ Result<int> run_profile(Thread& thread, const Invocation& invocation) {
         if (!file)
             return refuse("cannot write " + path->second + ": " + std::strerror(errno), 1);
     }
-    TRY(load_plugin(thread, "observer", "profiler"));
-    std::vector<const void*> offers = offers_of(thread, Profiler::interface);
+    // Native code does not run while an observer counts instructions, so the JIT is a profiler of its own.
+    auto jit = invocation.own_choices.find("jit");
+    bool is_of_jit = jit != invocation.own_choices.end() && jit->second == "on";
+    TRY(is_of_jit ? load_plugin(thread, "tier", "jit") : load_plugin(thread, "observer", "profiler"));
+    std::vector<const void*> offers = offers_of(thread, is_of_jit ? Tier::profiler_interface : Profiler::interface);
     if (offers.empty())
         return refuse("the profiler plugin offers no profiler", 1);
     const auto& profiler = *static_cast<const Profiler*>(offers.back());

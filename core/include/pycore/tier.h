@@ -12,8 +12,7 @@ namespace pycore {
 
 class Tier {
 public:
-    static constexpr const char* report_interface = "tier-report";
-    using Report = std::string (*)(Thread&);  // Offered under that name.
+    static constexpr const char* profiler_interface = "tier-profiler";  // A tier may offer a Profiler.
 
     explicit Tier(Handler at_gate) : on_gate{at_gate} {}
     virtual ~Tier() = default;

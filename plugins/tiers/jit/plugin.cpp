@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "jit.h"
+#include "pycore/profiler.h"
 
 namespace pycore::jit {
 namespace {
@@ -32,13 +33,16 @@ uint32_t bounded(const Registry& registry, std::string_view setting, int64_t mos
     return static_cast<uint32_t>(std::clamp<int64_t>(registry.integer(setting), 0, most));
 }
 
-constexpr Tier::Report report = [](Thread& thread) { return thread.state<Jit>().report(); };
+constexpr Profiler profiler{
+    .start = [](Thread&, const ProfileOptions&) { return Result<void>{}; },
+    .finish = [](Thread& thread) -> Result<std::string> { return thread.state<Jit>().report(); },
+};
 
 Result<void> install(Registry& registry) {
     std::string dump = registry.text("dump");
     if (!dump.empty() && dump != "ir" && dump != "code" && dump != "ir,code")
         return registry.thread.raise(Exc::ValueError, "jit.dump must be ir, code or ir,code, not '{}'", dump);
-    registry.offer(Tier::report_interface, &report);
+    registry.offer(Tier::profiler_interface, &profiler);
     registry.thread.state<Jit>().start(registry.thread,
                                        {
                                            .threshold = bounded(registry, "threshold", 500000),

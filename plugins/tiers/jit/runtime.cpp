@@ -4,6 +4,7 @@
 #include "pycore/class_checks.h"
 #include "pycore/exception.h"
 #include "pycore/items.h"
+#include "pycore/semantics.h"
 #include "pycore/tuple_building.h"
 
 namespace pycore::jit::runtime {
@@ -18,6 +19,11 @@ Owned make_wide(Thread& thread, uint64_t low, uint64_t high) {
         return make_signed_wide(thread, low, high);
     const uint64_t words[] = {low, high};
     return int_from_bytes(thread, {reinterpret_cast<const char*>(words), sizeof words}, true, false).take();
+}
+
+template <Maker Make>
+Owned make_long(Thread& thread, uint64_t low, uint64_t high) {
+    return as_wide_int(thread, Make(thread, low, high)).take();
 }
 
 Owned make_complex(Thread& thread, uint64_t real, uint64_t imaginary) {
@@ -62,6 +68,8 @@ Object& allocate_object(Thread& thread, Shape& shape, size_t tuple_items) {
 Owned float_from_bits(Thread& thread, uint64_t bits) { return make_float(thread, std::bit_cast<double>(bits)); }
 
 Maker maker_of(VirtualKind kind) {
+    if (kind == VirtualKind::Long || kind == VirtualKind::SignedLong)
+        return kind == VirtualKind::Long ? make_long<make_wide> : make_long<make_signed_wide>;
     return kind == VirtualKind::Complex ? make_complex : kind == VirtualKind::Wide ? make_wide : make_signed_wide;
 }
 

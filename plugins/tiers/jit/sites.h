@@ -82,7 +82,8 @@ struct Scope {
 };
 inline constexpr size_t max_depth = 8;
 
-enum class VirtualKind : uint8_t { Tuple, Instance, Immutable, Wide, SignedWide, Complex };
+// A Long is a Wide that has the dialect's wide type of int, whatever its size.
+enum class VirtualKind : uint8_t { Tuple, Instance, Immutable, Wide, SignedWide, Long, SignedLong, Complex };
 
 // What holds at a point of a trace, beside the registers.
 struct Position {

@@ -146,7 +146,7 @@ std::optional<Input> Recorder::plain_attribute(Input& object, Str& name) {
 }
 
 Id Recorder::bind_method(const Input& function, const Input& self) {
-    if (!function.seen.is_exact<Function>() || semantics(thread_).unwrap_method)
+    if (!function.seen.is_exact<Function>())
         return 0;
     return make_immutable(Kind::BoundMethod, {{state_.resolve(function.id)}, {state_.resolve(self.id)}});
 }

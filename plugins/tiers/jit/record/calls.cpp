@@ -60,8 +60,7 @@ bool Recorder::call_value(Input& callee, Inputs arguments, const Tuple* keywords
         return !keywords && call_native(callee, arguments, all);
     call.used_up.push_back(callee);
     if (auto* method = callee.seen.as_if<BoundMethod>()) {
-        if (!callee.seen.is_exact<BoundMethod>() || !method->function.is_exact<Function>() ||
-            semantics(thread_).unwrap_method)
+        if (!callee.seen.is_exact<BoundMethod>() || !method->function.is_exact<Function>())
             return false;
         call.function = member_of(callee, 0);
         call.arguments.insert(call.arguments.begin(), member_of(callee, 1));

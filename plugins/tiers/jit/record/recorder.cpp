@@ -236,6 +236,10 @@ bool Recorder::record_step(bool is_known) {
             if (kind != OperandKind::Source)
                 state_.forget(number);
         });
+        // `text += more` may empty the local that its result is about to be moved to.
+        if (const Instruction& following = scope.bytecode->at(outcome_.pc).instruction;
+            (following.opcode().traits & Copies) && following.result() < scope.code->local_count)
+            state_.forget(following.result());
         for (size_t number = 0; !is_known && number < scope.code->local_count; ++number)
             state_.forget(number);
     } else if (has_run && thread_.frame == caller && may_return && scope.caller) {

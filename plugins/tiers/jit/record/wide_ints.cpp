@@ -1,5 +1,6 @@
 // Ints of up to 128 bits as pairs of words, for hashes and random number generators: `(x * k + c) & mask` makes no
 // object on the way. A bound on each one's size is kept, so nothing here can overflow.
+#include "pycore/arithmetic.h"
 #include "pycore/semantics.h"
 #include "recorder.h"
 
@@ -19,6 +20,8 @@ constexpr struct {
     uint64_t limb = 0;
 } stand_in;
 
+bool is_long(Value value) { return value.is<Int>() && value.object().shape->type->has(IsWide); }
+
 }  // namespace
 
 // In two's complement. The magnitude is at most 2^bits, and is less if it is not signed.
@@ -32,7 +35,8 @@ struct Recorder::Wide {
 std::optional<Recorder::Wide> Recorder::widen(const Input& input) {
     Id zero = lir_.constant(0);
     if (const VirtualObject* object = state_.virtual_object(state_.resolve(input.id)))
-        return Wide{object->low, object->high, object->bit_count, object->kind == VirtualKind::SignedWide};
+        return Wide{object->low, object->high, object->bit_count,
+                    object->kind == VirtualKind::SignedWide || object->kind == VirtualKind::SignedLong};
     auto bits = static_cast<int>(std::min<uint64_t>(int_bit_length(input.seen), 256));
     bool is_negative = int_sign(input.seen) < 0;
     if (input.seen.is_small_int() && (is_negative || fact(input).tag == Tag::Int)) {
@@ -43,12 +47,21 @@ std::optional<Recorder::Wide> Recorder::widen(const Input& input) {
                     lir_.is_constant(low) ? bits : small_bits, is_negative};
     }
     if (lir_.is_constant(input.id) && !is_negative && bits <= 2 * word_bits) {
-        const uint64_t* limbs = input.seen.as<Int>().limbs();
-        return Wide{lir_.constant(static_cast<int64_t>(limbs[0])),
-                    lir_.constant(bits > word_bits ? static_cast<int64_t>(limbs[1]) : 0), bits};
+        IntView number{input.seen};
+        return Wide{lir_.constant(static_cast<int64_t>(number.limb(0))),
+                    lir_.constant(static_cast<int64_t>(number.limb(1))), bits};
     }
     if (is_negative || bits > word_bits)
         return {};
+    if (is_long(input.seen)) {
+        if (!expect_shape(input))
+            return {};
+        // Zero has no limb, but its block has room for one.
+        Id size = lir_.load(member(word(input), &Int::signed_size, Region::Fixed));
+        guard(Below, size, 2, Reason::Range);
+        return Wide{lir_.apply(Op::Multiply, lir_.load({word(input), sizeof(Int), Region::Fixed}), size), zero,
+                    word_bits};
+    }
     Id value = word(input);
     Id is_small = lir_.compare(AnyBits, value, lir_.constant(1));
     Id object = lir_.apply(Op::Select, is_small, lir_.address(&stand_in), value);
@@ -140,8 +153,9 @@ Id Recorder::wide_arithmetic(BinaryOp op, const Input& left, const Input& right)
     bool is_shift = op == ShiftLeft || op == ShiftRight;
     bool is_supported =
         is_shift || op == Add || op == Subtract || op == Multiply || op == And || op == Or || op == Xor || op == Modulo;
-    if (!options_.widens_ints || !is_supported || !is_exact_int(left.seen) || !is_exact_int(right.seen) ||
-        semantics(thread_).wide_int || (op == Modulo && int_sign(right.seen) == 0))
+    auto is_operand = [](Value seen) { return is_exact_int(seen) || is_long(seen); };
+    if (!options_.widens_ints || !is_supported || !is_operand(left.seen) || !is_operand(right.seen) ||
+        (op == Modulo && int_sign(right.seen) == 0))
         return 0;
     std::optional<Wide> first = widen(left);
     std::optional<Wide> second = first && !is_shift ? widen(right) : std::nullopt;
@@ -150,10 +164,22 @@ Id Recorder::wide_arithmetic(BinaryOp op, const Input& left, const Input& right)
                                                      : std::nullopt;
     if (!result || result->bits > 2 * word_bits - 2 * result->is_signed)
         return 0;
-    if (result->bits <= small_bits - result->is_signed)
+    bool gives_long = is_long(left.seen) || is_long(right.seen);
+    if (!gives_long && result->bits <= small_bits - result->is_signed)
         return lir_.apply(Op::Tag, result->low);
+    if (!gives_long && semantics(thread_).wide_int && result->bits > word_bits - 1 - result->is_signed) {
+        // Two ints give a long if they overflow a word, so the trace keeps to what they do now.
+        gives_long = is_long(int_binary(thread_, op, left.seen, right.seen).take());
+        Id excess = result->is_signed
+                        ? lir_.apply(Op::Xor, result->high, lir_.with(Op::ShiftRight, result->low, 63))
+                        : lir_.apply(Op::Or, result->high, lir_.with(Op::ShiftRightUnsigned, result->low, 63));
+        guard(gives_long ? NotEqual : Equal, excess, 0, Reason::Range);
+        result->bits = gives_long ? result->bits : word_bits - 1;
+    }
+    VirtualKind unsigned_kind = gives_long ? VirtualKind::Long : VirtualKind::Wide;
+    VirtualKind signed_kind = gives_long ? VirtualKind::SignedLong : VirtualKind::SignedWide;
     return state_.add_virtual(
-        {.kind = result->is_signed ? VirtualKind::SignedWide : VirtualKind::Wide,
+        {.kind = result->is_signed ? signed_kind : unsigned_kind,
          .low = result->low,
          .high = result->bits <= word_bits && !result->is_signed ? lir_.constant(0) : result->high,
          .bit_count = static_cast<uint8_t>(result->bits)});
