@@ -17,7 +17,7 @@ void clear_exception_info(Thread& thread);
 // What locals() and f_locals give. A function's frame has one dict, which this brings up to date.
 Result<Owned> local_namespace(Thread& thread, Frame& frame);
 
-// compile and eval.
+// compile and eval, and 2.7's co_lnotab.
 Result<void> add_compiling_builtins(Thread& thread, Module& builtin);
 // Compiles with the caller's features, and runs. Namespaces that are None are the caller's.
 Result<Owned> run_source(Thread& thread, Source source, ParseMode mode, Value globals, Value locals);

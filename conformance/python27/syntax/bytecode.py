@@ -21,3 +21,4 @@ def outer(cell):
 
 print repr(outer.func_code.co_code), inspect.getargspec(outer(2))
 print [opcode.opmap[name] for name in 'PRINT_ITEM', 'SLICE+2', 'EXTENDED_ARG'], opcode.HAVE_ARGUMENT, opcode.hascompare
+print [repr(compile(text, '', 'exec').co_lnotab) for text in '\n' * 300 + 'a', 'a\n' + '\n' * 300 + 'b', 'a,' * 9 + 'a' + '.a' * 90 + '\nb']

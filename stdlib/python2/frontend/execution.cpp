@@ -155,6 +155,27 @@ Result<Owned> builtin_compile(Thread& thread, Value source, Str& path, const std
     return compile_tree(thread, *tree, {.mode = mode, .flags = flags});
 }
 
+// 2.7's steps have no sign, so a line that comes after a later one is left out.
+Result<Ref<Str>> line_steps(Thread& thread, Code& code) {
+    constexpr int64_t largest_step = 255;
+    std::string steps;
+    int64_t offset = 0;
+    int64_t line = code.first_line;
+    for (const PositionRun& run : code.position_runs()) {
+        while (run.span.line > line) {
+            int64_t forward = std::min(run.start - offset, largest_step);
+            offset += forward;
+            int64_t down = offset < run.start ? 0 : std::min(run.span.line - line, largest_step);
+            line += down;
+            steps += {static_cast<char>(forward), static_cast<char>(down)};
+        }
+    }
+    return Str::from_latin1(thread, steps);
+}
+
+constexpr PropertyDef code_properties[] = {property<line_steps>("co_lnotab")};
+constinit const TypeSpec code_changes{.properties = code_properties};
+
 constexpr MethodDef functions[] = {
     method<"compile(source, filename, mode, flags=0, dont_inherit=0)", builtin_compile>(
         "Compiles text or a syntax tree in the mode 'exec', 'eval' or 'single'."),
@@ -197,6 +218,7 @@ Result<Owned> run_source(Thread& thread, Source source, ParseMode mode, Value gl
 }
 
 Result<void> add_compiling_builtins(Thread& thread, Module& builtin) {
+    TRY(amend_type(thread, thread.type(Kind::Code), code_changes));
     return add_functions(thread, builtin, functions);
 }
 
