@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <charconv>
 
 #include "pycore/operations.h"
@@ -5,6 +6,12 @@
 
 namespace pycore {
 namespace {
+
+// find_first_of() would make a call for each character, and programs raise in loops.
+size_t find_brace(std::string_view text) {
+    const char* brace = std::ranges::find_if(text, [](char each) { return each == '{' || each == '}'; });
+    return brace == text.end() ? std::string_view::npos : brace - text.begin();
+}
 
 Result<void> append_part(Thread& thread, StrBuilder& message, const MessagePart& part) {
     switch (part.tag) {
@@ -29,11 +36,11 @@ Result<void> append_part(Thread& thread, StrBuilder& message, const MessagePart&
 }  // namespace
 
 Result<Ref<Str>> format_message(Thread& thread, std::string_view format, MessageParts parts) {
-    size_t brace = format.find_first_of("{}");
+    size_t brace = find_brace(format);
     if (brace == std::string_view::npos)
         return Str::from(thread, format);
     StrBuilder message{thread};
-    for (const MessagePart* part = parts.begin(); brace != std::string_view::npos; brace = format.find_first_of("{}")) {
+    for (const MessagePart* part = parts.begin(); brace != std::string_view::npos; brace = find_brace(format)) {
         std::string_view pair = format.substr(brace, 2);
         if (pair == "{}" && part != parts.end()) {
             TRY(message.append(format.substr(0, brace)));

@@ -1,5 +1,6 @@
 // Keeps a type's slots and its special methods in step.
 #include <algorithm>
+#include <bitset>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -223,9 +224,16 @@ void derive_first_slots(Thread& thread, Type& type) {
     Values newcomers = classes_before_base(type);
     if (newcomers.empty() || semantics(thread).adjust_slots)
         return derive_slots(thread, type);
+    // Most names are ruled out by their hashes, with no lookup in each class.
+    std::bitset<1024> hashes;
+    for (Value newcomer : newcomers) {
+        for (size_t at = 0; const DictEntry* entry = newcomer.as<Type>().dict->next(at);)
+            hashes.set(static_cast<size_t>(entry->hash) % hashes.size());
+    }
     auto is_redefined = [&](const SpecialMethod& method) {
         const Str& name = name_of(thread, method);
-        return std::ranges::any_of(newcomers, [&](Value each) { return each.as<Type>().dict->find_name(name); });
+        return hashes[static_cast<size_t>(name.hash()) % hashes.size()] &&
+               std::ranges::any_of(newcomers, [&](Value each) { return each.as<Type>().dict->find_name(name); });
     };
     const Slots& inherited = slots_passed_on(thread, *type.base);
     for (const SpecialMethod& method : special_methods())

@@ -212,11 +212,14 @@ Result<FoundMethod> find_method(Thread& thread, Value object, Str& name) {
 Result<FoundMethod> find_super_attr(Thread& thread, Value super, Value type, Value self, Str& name, bool is_explicit,
                                     bool as_method) {
     bool is_builtin = super == Value{thread.type(Kind::Super)} && type.is<Type>();
-    as_method = as_method && !(is_builtin && type.as<Type>().has(HasOwnModel));
-    if (is_builtin && as_method && !self.is<Type>()) {
-        Value attribute = lookup_after(type_of(thread, self), type.as<Type>(), name);
-        if (attribute.is_object() && type_of(thread, attribute).has(BindsLikeFunction))
-            return FoundMethod{attribute, true};
+    if (is_builtin && !type.as<Type>().has(HasOwnModel) && &name != &thread.name<"__class__">()) {
+        bool is_for_class = self.is<Type>() && self.as<Type>().is_subtype_of(type.as<Type>());
+        Type& searched = is_for_class ? self.as<Type>() : type_of(thread, self);
+        if (Value attribute = self.is_none() ? Value{} : lookup_after(searched, type.as<Type>(), name)) {
+            if (as_method && !is_for_class && type_of(thread, attribute).has(BindsLikeFunction))
+                return FoundMethod{attribute, true};
+            return FoundMethod{TRY(bind_descriptor(thread, attribute, is_for_class ? Value{} : self, searched)), false};
+        }
     }
     Owned proxy = TRY(is_builtin || is_explicit ? call(thread, super, type, self) : call(thread, super));
     return FoundMethod{TRY(get_attr(thread, proxy, name)), false};
