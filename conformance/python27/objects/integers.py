@@ -85,3 +85,20 @@ for symbol in '+ - * / // % << >> & | ^'.split():
     rights = [b for b in edges if (0 <= b <= 64 if symbol in '<< >>' else b or symbol not in '// %')]
     results = repr([operate(a, b) for a in edges * 2 for b in rights])
     print symbol, len(results), reduce(lambda digest, byte: (digest * 31 + ord(byte)) % 1000003, results, 0)
+
+
+def mixed(seed, mask):
+    """Hot enough to be compiled, with results on both sides of the edge between int and long."""
+    state, longs = seed, 0
+    for step in xrange(3000):
+        product = (state ^ state >> 7) * (step | 1)
+        difference = step - product
+        shifted = (state & 0xffff) << step % 50
+        longs += (type(product) is long) + 2 * (type(difference) is long) + 4 * (type(shifted) is long)
+        state = int(product & mask) if step % 3 else (difference + shifted & mask) % (mask - 2)
+        state = state or seed
+    return state, longs, difference, shifted
+
+
+for mask in 2 ** 31 - 1, 2 ** 53 - 1, M, 2 ** 64 - 1, 255L:
+    print mixed(12345, mask), mixed(0L, mask)

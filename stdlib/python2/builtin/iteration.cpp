@@ -4,6 +4,7 @@
 #include "builtin.h"
 #include "pycore/constructors.h"
 #include "pycore/iterating.h"
+#include "pycore/sink.h"
 
 namespace pycore::python2 {
 namespace {
@@ -151,13 +152,17 @@ Result<Owned> builtin_sum(Thread& thread, Value iterable, Value start) {
         return thread.raise(Exc::TypeError, "sum() can't sum strings [use ''.join(seq) instead]");
     Owned iterator = TRY(get_iterator(thread, iterable));
     Owned total = start;
-    while (Owned item = TRY(draw(thread, iterator))) {
-        if (total.is_small_int() && item.is_small_int())
-            total = make_int(thread, total.as_small_int() + item.as_small_int());
+    auto add_number = [&](Value item) {
+        if (total.is_small_int() && (item.is_small_int() || item.is_bool()))
+            total = make_int(thread, total.as_small_int() + (item.is_bool() ? item.as_bool() : item.as_small_int()));
         else if (total.is_small_float() && item.is_small_float())
             total = make_float(thread, total.as_small_float() + item.as_small_float());
         else
-            total = TRY(binary(thread, BinaryOp::Add, total, item));
+            return false;
+        return true;
+    };
+    while (Owned item = TRY(drain(thread, iterator, add_number))) {
+        total = TRY(binary(thread, BinaryOp::Add, total, item));
         TRY(thread.poll());
     }
     return total;
