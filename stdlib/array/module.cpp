@@ -3,6 +3,7 @@
 
 #include "array.h"
 #include "pycore/constructors.h"
+#include "pycore/semantics.h"
 
 namespace pycore::arrays {
 namespace {
@@ -235,7 +236,7 @@ Result<Ref<Str>> array_tounicode(Thread& thread, const Array& self) {
     StrBuilder text{thread};
     for (Index at = 0; at < self.size; ++at)
         TRY(text.append(TRY(self.load(thread, at)).as<Str>()));
-    return text.finish();
+    return as_wide_str(thread, TRY(text.finish()));
 }
 
 Result<Owned> create_array(Thread& thread, Type& cls, CodePoint code, Value initializer) {

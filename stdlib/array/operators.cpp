@@ -154,6 +154,8 @@ Result<Ref<Str>> array_repr(Thread& thread, Value self) {
         return format_str(thread, "{}('{}')", name, array.type->name());
     bool is_text = array.type->item_class == ItemType::Class::Character;
     Owned items = is_text ? Owned{TRY(array_tounicode(thread, array))} : Owned{TRY(array_tolist(thread, array))};
+    if (array.type->code == 'c')
+        items = TRY(Bytes::from(thread, array.bytes()));
     return format_str(thread, "{}('{}', {})", name, array.type->name(), Repr{items});
 }
 

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "array.h"
+#include "pycore/semantics.h"
 
 namespace pycore::arrays {
 namespace {
@@ -45,7 +46,7 @@ Result<void> store_integer(Thread& thread, Value value, char* item) {
 Result<Owned> load_character(Thread& thread, const char* item) {
     auto code_point = read<CodePoint>(item);
     if (code_point <= 0x10ffff)
-        return Str::from_code_point(thread, code_point);
+        return as_wide_str(thread, Str::from_code_point(thread, code_point));
     Ref<Str> digits = TRY(format(thread, make_int(thread, uint32_t{code_point}), *Str::from(thread, "x")));
     return thread.raise(Exc::ValueError, "character U+{} is not in range [U+0000; U+10ffff]", *digits);
 }
@@ -54,6 +55,14 @@ Result<void> store_character(Thread& thread, Value value, char* item) {
     if (!value.is<Str>() || value.as<Str>().size != 1)
         return thread.raise(Exc::TypeError, "array item must be unicode character");
     return write(item, value.as<Str>()[0]);
+}
+
+Result<Owned> load_byte(Thread& thread, const char* item) { return Bytes::from(thread, {item, 1}); }
+
+Result<void> store_byte(Thread& thread, Value value, char* item) {
+    if (!value.is<Bytes>() || value.as<Bytes>().size != 1)
+        return thread.raise(Exc::TypeError, "array item must be char");
+    return write(item, *value.as<Bytes>().data());
 }
 
 template <class T, FixedString TooSmall, FixedString TooLarge = TooSmall>
@@ -87,6 +96,10 @@ constexpr ItemType item_types[] = {
 std::span<const ItemType> ItemType::all() { return item_types; }
 
 const ItemType* ItemType::find(CodePoint code) {
+    // Only a dialect whose strings hold bytes has arrays of them.
+    static constexpr ItemType bytes{'c', Class::Unsigned, 1, "c", load_byte, store_byte};
+    if (code == 'c' && semantics(Thread::current()).wide_str)
+        return &bytes;
     const auto* found =
         std::ranges::find(item_types, code, [](const ItemType& type) { return static_cast<CodePoint>(type.code); });
     return found == std::end(item_types) ? nullptr : found;

@@ -3,6 +3,7 @@
 
 #include "../shared/ring.h"
 #include "collections.h"
+#include "pycore/pickled_state.h"
 
 namespace pycore::collections {
 namespace {
@@ -155,7 +156,7 @@ void deque_rotate(Thread&, Deque& self, Index count) {
 }
 
 Result<Owned> deque_reduce(Thread& thread, const Deque& self) {
-    Owned state = TRY(call_method(thread, self, thread.name<"__getstate__">()));
+    Owned state = TRY(state_to_pickle(thread, self));
     Ref<Tuple> nothing = Tuple::empty(thread);
     Ref<Tuple> arguments = self.max_length == Deque::unbounded ? nothing : pack(thread, nothing, self.max_length);
     return pack(thread, type_of(thread, self), arguments, state, TRY(get_iterator(thread, self)));

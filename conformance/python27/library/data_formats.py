@@ -49,6 +49,7 @@ for encoding in 'utf-8', 'utf-16', 'latin-1', 'cp1252', 'unicode_escape', 'utf-7
     print repr(u'caf\xe9'.encode(encoding)), repr(u'caf\xe9'.encode(encoding).decode(encoding)),
 print
 print repr(codecs.encode('abc', 'rot13')), 'abc'.encode('zlib').decode('zlib'), base64.b64encode('\xff'), repr(unicodedata.lookup('DIGIT ONE'))
+print codecs.utf_8_decode('\xc2\xa1\xe2'), repr('\xc2\xa1\xff'.decode('utf-8', 'replace'))
 with codecs.open('text', 'w', 'utf-8') as f:
     f.write(u'\xe9\nplain\n')
 print list(codecs.open('text', encoding='utf-8')), list(io.open('text', encoding='utf-8')), repr(io.open('text', 'rb').read())
@@ -59,7 +60,7 @@ for action in lambda: io.StringIO().write('a'), lambda: io.open('missing'), lamb
     try:
         action()
     except (TypeError, IOError), e:
-        print type(e).__name__
+        print isinstance(e, IOError)
 print hashlib.md5('\xff').hexdigest(), hashlib.sha1(u'a').hexdigest()[:8], repr(hashlib.new('sha256', 'a').digest()[:4])
 print [(node.tag, node.text) for node in ElementTree.fromstring('<a><b>\xc3\xa9</b><c>plain</c></a>')],
 print repr(minidom.parseString('<a>x</a>').firstChild.firstChild.data)

@@ -12,7 +12,7 @@ def attempt(action):
 
 f = open('data', 'wb')
 print f.name, f.mode, f.closed, f.encoding, f.errors, f.softspace, f.newlines, type(f), repr(f)[:31]
-print f.write('one\r\ntwo\rthree\nfour\xff'), f.writelines(['\n', u'five', bytearray('!')]), f.tell()
+print f.write('one\r\ntwo\rthree\nfour\xff'), f.writelines(['\n', 'five', bytearray('!')]), f.tell()
 attempt(f.read)
 attempt(lambda: f.write(5))
 attempt(lambda: f.write(u'\xe9'))

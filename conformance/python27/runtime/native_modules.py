@@ -9,8 +9,10 @@ import gc
 import itertools
 import marshal
 import math
+import mmap
 import operator
 import posix
+import sys
 import thread
 import time
 import zlib
@@ -40,6 +42,7 @@ print binascii.crc32('pycore'), binascii.hexlify('\xff'), repr(binascii.a2b_base
 attempt(lambda: binascii.unhexlify('f'))
 print repr(zlib.decompress(zlib.compress('\xe9' * 3))), zlib.adler32('z' * 99)
 print array('h', '\x01\x00\xff\xff'), repr(array('B', [233]).tostring())
+print array('c', 'ab')[::-1], array('u', u'ab'), [array('u', u'a')[0]]
 for value in 1, 2 ** 40, 3L, 1.5, '\xe9 x', u'\xe9', (None, True), {1: [2]}:
     print repr(marshal.dumps(value)), repr(marshal.loads(marshal.dumps(value)))
 print marshal.loads('[\x02\x00\x00\x00t\x01\x00\x00\x00\xe9R\x00\x00\x00\x00')
@@ -64,6 +67,17 @@ for pickle in '', '.', 'z', '\x80\x03', 'h\x01':
 moment = datetime.datetime(2020, 2, 29, 12, 30)
 print repr(moment - datetime.datetime(2020, 1, 1)), datetime.timedelta(1) / 3, bool(datetime.time()), repr(moment)
 attempt(lambda: moment < 5)
+attempt(lambda: datetime.timedelta(1) / datetime.timedelta(1))
+attempt(lambda: datetime.timedelta(1) * 0.5)
+print time.asctime((99, 1, 2, 3, 4, 5, 0, 1, 0))
+try:
+    {}[1]
+except KeyError:
+    print sys.exc_type, sys.exc_value, hasattr(sys, 'exc_other')
+memory = mmap.mmap(-1, 3)
+memory.write_byte('a')
+memory[1] = '\xe9'
+print [memory[0], memory[:], memory.read_byte()]
 print time.gmtime(86400), time.strftime(u'%Y', time.gmtime(0)), type(time.clock()), errno.errorcode[2], gc.isenabled()
 
 attempt(lambda: posix.stat('missing'))

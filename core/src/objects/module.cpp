@@ -133,7 +133,10 @@ Result<Owned> find_module_attribute(Thread& thread, Module& module, Str& name) {
             return supplied;
     }
     Owned fallback = module.globals().get_name(thread.name<"__getattr__">());
-    return fallback && semantics(thread).has_module_hooks ? call(thread, fallback, name) : Owned{};
+    // A native module may supply names on demand in any dialect.
+    return fallback && (semantics(thread).has_module_hooks || fallback.is<NativeFunction>())
+               ? call(thread, fallback, name)
+               : Owned{};
 }
 
 Result<Owned> module_get_attr(Thread& thread, Value module, Str& name) {

@@ -1,5 +1,6 @@
 // set, frozenset and their iterator.
 #include "containers.h"
+#include "pycore/pickled_state.h"
 #include "pycore/set_walking.h"
 #include "set_algebra.h"
 
@@ -147,7 +148,7 @@ Result<Ref<Set>> set_copy(Thread& thread, const Set& self) {
 
 Result<Owned> set_reduce(Thread& thread, const Set& self) {
     Ref<List> keys = TRY(List::from_iterable(thread, self));
-    Owned state = TRY(call_method(thread, self, thread.name<"__getstate__">()));
+    Owned state = TRY(state_to_pickle(thread, self));
     return pack(thread, type_of(thread, self), pack(thread, keys), state);
 }
 

@@ -1,4 +1,5 @@
 #include "binary.h"
+#include "pycore/pickled_state.h"
 
 namespace pycore::builtins {
 namespace {
@@ -202,7 +203,7 @@ Index capacity_of(Thread&, ByteArray& self) { return self.capacity; }
 Index size_in_memory(Thread&, ByteArray& self) { return self.shape->instance_size + self.capacity; }
 
 Result<Ref<Tuple>> reduce_for(Thread& thread, ByteArray& self, int protocol) {
-    Owned state = TRY(call_method(thread, self, "__getstate__"));
+    Owned state = TRY(state_to_pickle(thread, self));
     // Before protocol 3, pickles must load in Python 2, whose bytes are not these.
     Ref<Tuple> arguments = self.size == 0 ? Tuple::empty(thread)
                            : protocol < 3 ? pack(thread, TRY(Str::from_latin1(thread, self.view())), "latin-1")

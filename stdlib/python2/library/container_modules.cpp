@@ -138,18 +138,29 @@ Result<void> initialize_functools(Thread& thread, Module& module) {
     return remove_names(thread, partial, "__get__ __repr__");
 }
 
-Result<Owned> refusing_char_arrays(const WrappedCall& call) {
-    Args given = call.rest();
-    if (given.count > 0 && given[0].is<Str>() && given[0].as<Str>().equals("c"))
-        return call.thread.raise(Exc::NotImplementedError, "pycore's 2.7 dialect does not support array type 'c'");
-    return call.proceed();
+// CPython 2.7 would order such items by __le__, where the bundled heap would go by their addresses.
+Result<void> check_heap_item(Thread& thread, Value item) {
+    const Type& type = type_of(thread, item);
+    if ((type.has(IsClass) || type.has(HasOwnModel)) && !type.lookup(thread, thread.name<"__lt__">()) &&
+        !type.lookup(thread, thread.name<"__cmp__">()) && type.lookup(thread, thread.name<"__le__">()))
+        return thread.raise(Exc::NotImplementedError,
+                            "pycore's 2.7 dialect does not support heaps that are ordered by __le__ alone");
+    return {};
+}
+
+Result<void> initialize_heapq(Thread& thread, Module& module) {
+    TRY(adapt(thread, module, "_heapq", "heap*"));
+    return wrap(thread, module, "heapify heappush", [](const WrappedCall& call) -> Result<Owned> {
+        if (const List* heap = call[0].as_if<List>(); heap && heap->length() > 0)
+            TRY(check_heap_item(call.thread, (*heap)[0]));
+        return call.proceed();
+    });
 }
 
 Result<void> initialize_array(Thread& thread, Module& module) {
     TRY(adapt(thread, module, "array", "ArrayType _array_reconstructor array"));
     Type& array = *TRY(type_in(thread, module, "array"));
-    TRY(wrap(thread, array, "__new__", refusing_char_arrays));
-    TRY(wrap(thread, array, "tounicode", giving_unicode));
+
     for (auto [older, newer] :
          {std::pair{"tostring", "tobytes"}, {"fromstring", "frombytes"}, {"read", "fromfile"}, {"write", "tofile"}})
         TRY(alias(thread, array, older, newer));
@@ -163,7 +174,7 @@ constexpr ModuleSpec modules[] = {
     {.name = "_collections", .initialize = initialize_collections},
     {.name = "_functools", .initialize = initialize_functools},
     {.name = "array", .initialize = initialize_array},
-    {.name = "_heapq", .initialize = adapt_plainly<"_heapq", "heap*">},
+    {.name = "_heapq", .initialize = initialize_heapq},
     {.name = "_bisect",
      .initialize = adapt_plainly<"_bisect", "bisect_* insort_* bisect=bisect_right insort=insort_right">},
     {.name = "_weakref", .initialize = adapt_plainly<"_weakref", "*">},

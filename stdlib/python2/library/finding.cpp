@@ -15,7 +15,7 @@ constexpr std::string_view built_in = " __builtin__ _codecs _sre _symtable _warn
 constexpr std::string_view cpython_modules =
     " _bsddb _codecs_cn _codecs_hk _codecs_iso2022 _codecs_jp _codecs_kr _codecs_tw _ctypes _curses _curses_panel "
     "_elementtree _hotshot _json _md5 _multibytecodec _multiprocessing _sha _sha256 _sha512 _sqlite3 _ssl "
-    "_symtable _tkinter audioop bz2 crypt dbm gdbm linuxaudiodev mmap nis ossaudiodev spwd strop syslog ";
+    "_symtable _tkinter audioop bz2 crypt dbm gdbm linuxaudiodev nis ossaudiodev spwd strop syslog ";
 
 bool is_listed(std::string_view names, std::string_view name) {
     return name.find(' ') == std::string_view::npos && names.find(" " + std::string{name} + " ") != std::string::npos;

@@ -1,6 +1,7 @@
 // 2.7's import statement: dotted names, explicit and implicit relative imports, and reload().
 #include "finding.h"
 #include "pycore/import_system.h"
+#include "pycore/interpreter.h"
 
 namespace pycore::python2 {
 namespace {
@@ -155,6 +156,9 @@ Result<Owned> import_for_native_code(Thread& thread, const Str& wanted) {
     // Taking the lock could deadlock a thread that an unfinished import is waiting for.
     if (Value known = loaded_modules(thread).get_name(*name); known && !known.is_none())
         return known;
+    // sys.path is gone by then.
+    if (thread.interpreter.is_finalizing && has_native_module(thread, name->utf8()))
+        return load_module(thread, name->utf8(), {Finding::Builtin});
     return import_dotted(thread, name, {}, pack(thread, "__name__"), 0);
 }
 

@@ -208,8 +208,27 @@ Result<Ref<Str>> delta_repr(Thread& thread, Value self) {
     return format_str(thread, "{}({})", TypeName{self}, parts);
 }
 
+// A duration can be multiplied and divided by ints alone.
+struct DeltaOperators {
+    BinarySlot multiply;
+    BinarySlot divide;
+};
+
+Result<Owned> delta_multiply(Thread& thread, Value left, Value right) {
+    return is_int(left) || is_int(right) ? thread.state<DeltaOperators>().multiply(thread, left, right)
+                                         : NotImplemented;
+}
+
 Result<Owned> delta_divide(Thread& thread, Value left, Value right) {
-    return is_int(right) ? binary(thread, BinaryOp::FloorDivide, left, right) : NotImplemented;
+    return is_int(right) ? thread.state<DeltaOperators>().divide(thread, left, right) : NotImplemented;
+}
+
+Result<Owned> converting_aware_times(const WrappedCall& call) {
+    if (call[1].is_none())
+        return call.thread.raise(Exc::TypeError, "astimezone() argument 1 must be datetime.tzinfo, not None");
+    if (TRY(call_method(call.thread, call[0], "utcoffset")).is_none())
+        return call.thread.raise(Exc::ValueError, "astimezone() cannot be applied to a naive datetime");
+    return call.proceed();
 }
 
 // Midnight, in UTC if the time is aware, is false.
@@ -228,7 +247,11 @@ template <FixedString Name>
 struct StrictOrder {
     static Result<Owned> compare(Thread& thread, Value self, Value other, CompareOp op) {
         Owned answer = TRY(thread.state<StrictOrder>().original(thread, self, other, op));
-        if (!answer.is_not_implemented() || op == CompareOp::Equal || op == CompareOp::NotEqual)
+        bool is_equality = op == CompareOp::Equal || op == CompareOp::NotEqual;
+        // A naive time and an aware one cannot be compared even for equality, and ordering them says so.
+        if (is_equality && Name.view().ends_with("time") && answer == Value::boolean(op == CompareOp::NotEqual))
+            TRY(thread.state<StrictOrder>().original(thread, self, other, CompareOp::Less));
+        if (!answer.is_not_implemented() || is_equality)
             return answer;
         // A class with timetuple() is taken to know how to compare itself with dates.
         if (Name.view().starts_with("date") && type_of(thread, other).has(IsClass) &&
@@ -262,18 +285,66 @@ constexpr MethodDef datetime_methods[] = {
 };
 constinit const TypeSpec delta_amendment{.slots = [](Slots& slots) {
     slots.repr = delta_repr;
-    slots.binary[BinaryOp::ClassicDivide] = delta_divide;
+    slots.set_both(BinaryOp::Multiply, delta_multiply);
+    slots.binary[BinaryOp::ClassicDivide] = slots.binary[BinaryOp::FloorDivide] = delta_divide;
 }};
 constinit const TypeSpec time_amendment{.slots = [](Slots& slots) { slots.truth = time_truth; }};
 
 Result<void> initialize_datetime(Thread& thread, Module& module) {
     TRY(adapt(thread, module, "_datetime", "MAXYEAR MINYEAR date datetime time timedelta tzinfo"));
-    TRY(amend_type(thread, *TRY(type_in(thread, module, "timedelta")), delta_amendment));
+    Type& delta = *TRY(type_in(thread, module, "timedelta"));
+    thread.state<DeltaOperators>() = {delta.slots.binary[BinaryOp::Multiply],
+                                      delta.slots.binary[BinaryOp::FloorDivide]};
+    delta.slots.reflected[BinaryOp::FloorDivide] = nullptr;
+    for (BinaryOp op : {BinaryOp::TrueDivide, BinaryOp::Modulo, BinaryOp::DivMod})
+        delta.slots.set_both(op, nullptr);
+    TRY(remove_names(thread, delta, "__truediv__ __rtruediv__ __mod__ __rmod__ __divmod__ __rdivmod__ __rfloordiv__"));
+    TRY(amend_type(thread, delta, delta_amendment));
+    TRY(wrap(thread, *TRY(type_in(thread, module, "datetime")), "astimezone", converting_aware_times));
     TRY(amend_type(thread, *TRY(type_in(thread, module, "time")), time_amendment));
     for (auto apply : {StrictOrder<"datetime">::apply, StrictOrder<"date">::apply, StrictOrder<"time">::apply,
                        StrictOrder<"timedelta">::apply})
         TRY(apply(thread, module));
     return add_methods(thread, *TRY(type_in(thread, module, "datetime")), datetime_methods);
+}
+
+// The items of a memory map are strings.
+struct MapItems {
+    BinarySlot get;
+    decltype(Slots::set_item) set;
+};
+
+Owned as_character(Thread& thread, Value byte) {
+    return byte.is_small_int() ? Owned{Str::from_code_point(thread, static_cast<CodePoint>(byte.as_small_int()))}
+                               : Owned{byte};
+}
+
+Result<Value> as_byte(Thread& thread, Value character) {
+    if (!is_str(character) || character.as<Str>().length() != 1)
+        return thread.raise(Exc::IndexError, "mmap assignment must be single-character string");
+    return Value::small_int(character.as<Str>()[0]);
+}
+
+constinit const TypeSpec map_amendment{.slots = [](Slots& slots) {
+    slots.get_item = [](Thread& thread, Value self, Value key) -> Result<Owned> {
+        return as_character(thread, TRY(thread.state<MapItems>().get(thread, self, key)));
+    };
+    slots.set_item = [](Thread& thread, Value self, Value key, Value value) -> Result<void> {
+        return thread.state<MapItems>().set(thread, self, key,
+                                            !value || key.is<Slice>() ? value : TRY(as_byte(thread, value)));
+    };
+}};
+
+Result<void> initialize_mmap(Thread& thread, Module& module) {
+    TRY(adapt(thread, module, "mmap", "*"));
+    Type& map = *TRY(type_in(thread, module, "mmap"));
+    thread.state<MapItems>() = {map.slots.get_item, map.slots.set_item};
+    TRY(amend_type(thread, map, map_amendment));
+    TRY(wrap(thread, map, "read_byte",
+             [](const WrappedCall& call) -> Result<Owned> { return as_character(call.thread, TRY(call.proceed())); }));
+    return wrap(thread, map, "write_byte", [](const WrappedCall& call) -> Result<Owned> {
+        return call.proceed_with(1, TRY(as_byte(call.thread, call[1])));
+    });
 }
 
 constexpr ModuleSpec modules[] = {
@@ -285,6 +356,7 @@ constexpr ModuleSpec modules[] = {
     {.name = "_struct", .initialize = initialize_struct},
     {.name = "binascii", .initialize = initialize_binascii},
     {.name = "marshal", .initialize = initialize_marshal},
+    {.name = "mmap", .initialize = initialize_mmap},
     {.name = "zlib", .initialize = initialize_zlib},
     {.name = "_hashlib", .initialize = initialize_hashlib},
     {.name = "datetime", .initialize = initialize_datetime},

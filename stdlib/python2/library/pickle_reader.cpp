@@ -82,9 +82,7 @@ private:
     }
 
     size_t floor() const { return marks_.empty() ? 0 : marks_.back(); }
-    Result<Owned> top() {
-        return stack_.size() > floor() ? Result<Owned>{stack_.back()} : refuse("unpickling stack underflow");
-    }
+    Result<Owned> top() { return stack_.size() > floor() ? Result<Owned>{stack_.back()} : refuse("bad pickle data"); }
     Result<Owned> pop() {
         Owned value = TRY(top());
         stack_.pop_back();

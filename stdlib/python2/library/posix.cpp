@@ -1,5 +1,5 @@
 // 2.7's posix.
-#include <fcntl.h>
+#include <sys/stat.h>
 
 #include "file.h"
 #include "pycore/codecs.h"
@@ -61,6 +61,8 @@ Result<Ref<File>> file_over(Thread& thread, std::FILE* stream, Value name, std::
 
 Result<Ref<File>> open_descriptor(Thread& thread, int descriptor, const std::string& mode, int buffering) {
     std::string checked_mode = TRY(stream_mode(thread, mode));
+    if (struct stat status; fstat(descriptor, &status) == 0 && S_ISDIR(status.st_mode))
+        return raise_io_error(thread, EISDIR, thread.name<"<fdopen>">());
     return file_over(thread, fdopen(descriptor, checked_mode.c_str()), thread.name<"<fdopen>">(), mode, std::fclose,
                      buffering);
 }

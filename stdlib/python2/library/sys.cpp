@@ -3,6 +3,7 @@
 
 #include "../frontend.h"
 #include "file.h"
+#include "pycore/codec_support.h"
 #include "pycore/importing.h"
 #include "pycore/interpreter.h"
 #include "pycore/records.h"
@@ -26,7 +27,8 @@ constexpr const char* long_fields[] = {"bits_per_digit", "sizeof_digit"};
 constexpr RecordSpec long_record{"sys.long_info", "How longs are held.", long_fields};
 
 Result<void> set_default_encoding(Thread& thread, const std::string& encoding) {
-    TRY(call(thread, TRY(import_attr(thread, "_codecs", "lookup")), Str::from(thread, encoding)));
+    if (native_encoding_of(encoding) == NativeEncoding::Other)
+        TRY(lookup_codec(thread, encoding));
     default_encoding(thread) = encoding;
     return {};
 }
@@ -40,7 +42,18 @@ void set_setting(Thread& thread, int value) {
     thread.state<Settings>().*Member = value;
 }
 
+// These three follow the latest exception, so they cannot lie in the module's dict.
+Result<Owned> missing_name(Thread& thread, const Str& name) {
+    for (Index part = 0; const char* known : {"exc_type", "exc_value", "exc_traceback"}) {
+        if (name.equals(known))
+            return (*exception_info(thread))[part];
+        ++part;
+    }
+    return thread.raise(Exc::AttributeError, "'module' object has no attribute '{}'", name);
+}
+
 constexpr MethodDef sys_functions[] = {
+    method<"__getattr__(name, /)", missing_name>("Gives exc_type, exc_value or exc_traceback."),
     method<"exc_info()", exception_info>("Gives the class, value and traceback of the latest exception caught."),
     method<"exc_clear()", clear_exception_info>("Forgets the latest exception caught."),
     method<"displayhook(object, /)", display_value>("Prints a value at the prompt, and keeps it in __builtin__._."),

@@ -28,11 +28,27 @@ Raised raise_again_as(Thread& thread, Type& type) {
     return thread.raise_exception(TRY(to_exception(thread, TRY(call_with(thread, type, error->args->values())))));
 }
 
+// A year of two digits is one from 1969 to 2068.
+template <size_t Position>
+Result<Owned> taking_short_years(const WrappedCall& call) {
+    const Tuple* time = call[Position].template as_if<Tuple>();
+    Value year = time && time->length() > 0 ? (*time)[0] : Value{};
+    if (!year.is_small_int() || year.as_small_int() >= 1900)
+        return call.proceed();
+    if (year.as_small_int() < 0 || year.as_small_int() > 99)
+        return call.thread.raise(Exc::ValueError, "year out of range");
+    Ref<Tuple> whole = TRY(Tuple::from(call.thread, time->values()));
+    whole->items()[0] = Value::small_int(year.as_small_int() + (year.as_small_int() < 69 ? 2000 : 1900));
+    return call.proceed_with(Position, whole);
+}
+
 Result<void> initialize_time(Thread& thread, Module& module) {
     TRY(adapt(thread, module, "time",
               "altzone asctime clock=process_time ctime daylight gmtime localtime mktime sleep strftime strptime "
               "struct_time time timezone tzname tzset"));
     TRY(wrap(thread, module, "strftime", taking_unicode<0>));
+    TRY(wrap(thread, module, "strftime", taking_short_years<1>));
+    TRY(wrap(thread, module, "asctime mktime", taking_short_years<0>));
     return module.add(thread, "accept2dyear", Value::small_int(1));
 }
 
@@ -110,7 +126,8 @@ Result<Owned> raising_socket_error(const WrappedCall& call) {
     if (outcome.ok())
         return outcome;
     const Type& raised = type_of(thread, thread.exception);
-    if (&raised == &thread.type(Exc::TimeoutError))
+    if (Values args = thread.exception->args->values();
+        args.size() == 1 && args[0].is<Str>() && args[0].as<Str>().equals("timed out"))
         return raise_again_as(thread, SocketTimeout::type(thread));
     if (raised.name->equals("herror") || raised.name->equals("gaierror"))
         return raise_again_as(thread,
@@ -185,7 +202,8 @@ Result<void> initialize_gc(Thread& thread, Module& module) {
 // shown unless the default filters would ignore it.
 Result<void> pass_warning(Thread& thread, const char* function, Values arguments) {
     Value category = arguments[1];
-    if (category == thread.type(Exc::ResourceWarning) || category == thread.type(Exc::EncodingWarning))
+    // 2.7 says nothing of files that were left open.
+    if (category == thread.type(Exc::ResourceWarning))
         return {};
     if (Result<Owned> warnings = import_module(thread, "warnings"); warnings.ok()) {
         TRY(call_method_with(thread, warnings.value(), function, arguments));

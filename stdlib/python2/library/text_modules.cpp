@@ -75,6 +75,12 @@ Result<Owned> starting_with_unicode(const WrappedCall& call) {
     return call.proceed();
 }
 
+Result<Owned> refusing_unicode(const WrappedCall& call) {
+    if (is_unicode(call[1]))
+        return call.thread.raise(Exc::TypeError, "'unicode' does not have the buffer interface");
+    return call.proceed();
+}
+
 template <FixedString Name>
 struct UnicodeLines {
     static Result<Owned> next(Thread& thread, Value self) {
@@ -90,9 +96,32 @@ struct UnicodeLines {
     UnarySlot original;
 };
 
+Result<void> blocking_error_init(Thread& thread, Value self, Value number, Value description, Index written) {
+    TRY(call_method(thread, io_error(thread), "__init__", self, number, description));
+    return set_attr(thread, self, "characters_written", make_int(thread, written));
+}
+constexpr MethodDef blocking_error_methods[] = {
+    method<"__init__(self, errno, strerror, characters_written=0, /)", blocking_error_init>("Keeps its arguments."),
+};
+constinit const TypeSpec blocking_error_spec{.name = "io.BlockingIOError",
+                                             .doc = "A write would have had to wait.",
+                                             .base = io_error,
+                                             .flags = Subclassable | HasDict,
+                                             .methods = blocking_error_methods};
+
+// The bundled module gives the number of bytes written where OSError takes a file's name.
+Result<Owned> raising_blocking_error(const WrappedCall& call) {
+    Result<Owned> outcome = call.proceed();
+    Thread& thread = call.thread;
+    if (outcome.ok() || thread.exception->args->length() != 2 ||
+        (*thread.exception->args)[0] != Value::small_int(EAGAIN))
+        return outcome;
+    return recast_os_error(thread, std::move(outcome), thread.type(blocking_error_spec));
+}
+
 Result<void> initialize_io(Thread& thread, Module& module) {
     TRY(adapt(thread, module, "_io",
-              "BlockingIOError Buffered* BytesIO DEFAULT_BUFFER_SIZE FileIO IncrementalNewlineDecoder StringIO "
+              "Buffered* BytesIO DEFAULT_BUFFER_SIZE FileIO IncrementalNewlineDecoder StringIO "
               "TextIOWrapper UnsupportedOperation _BufferedIOBase _IOBase _RawIOBase _TextIOBase open"));
     set_stream_hooks(thread);
     TRY(assign_bases(thread, *TRY(type_in(thread, module, "UnsupportedOperation")),
@@ -106,9 +135,22 @@ Result<void> initialize_io(Thread& thread, Module& module) {
     TRY(wrap(thread, text_buffer, "write", storing_unicode));
     TRY(wrap(thread, text_buffer, "__init__", starting_with_unicode));
     TRY(wrap(thread, *TRY(type_in(thread, module, "IncrementalNewlineDecoder")), "decode", giving_unicode));
-    for (const char* name : {"FileIO", "BufferedReader", "BufferedWriter", "BufferedRandom", "TextIOWrapper"})
+    TRY(wrap(thread, *TRY(type_in(thread, module, "BytesIO")), "__init__ write", refusing_unicode));
+    TRY(wrap(thread, *TRY(type_in(thread, module, "BufferedWriter")), "write", refusing_unicode));
+    TRY(module.add_type(thread, thread.type(blocking_error_spec)));
+    for (const char* name : {"BufferedWriter", "BufferedRandom"})
+        TRY(wrap(thread, *TRY(type_in(thread, module, name)), "write flush", raising_blocking_error));
+    for (const char* name :
+         {"FileIO", "BufferedReader", "BufferedWriter", "BufferedRandom", "StringIO", "TextIOWrapper"})
         TRY(wrap(thread, *TRY(type_in(thread, module, name)), "*", raising_io_error));
     return wrap(thread, module, "open", raising_io_error);
+}
+
+Result<void> initialize_csv(Thread& thread, Module& module) {
+    TRY(adapt(thread, module, "_csv",
+              "Dialect Error QUOTE_ALL QUOTE_MINIMAL QUOTE_NONE QUOTE_NONNUMERIC _dialects field_size_limit "
+              "get_dialect list_dialects reader register_dialect unregister_dialect writer"));
+    return module.add(thread, "__version__", thread.name<"1.0">());
 }
 
 Result<void> initialize_expat(Thread& thread, Module& module) {
@@ -121,11 +163,7 @@ constexpr ModuleSpec modules[] = {
     {.name = "unicodedata", .initialize = initialize_unicodedata},
     {.name = "pyexpat", .initialize = initialize_expat},
     {.name = "_io", .initialize = initialize_io},
-    {.name = "_csv",
-     .initialize =
-         adapt_plainly<"_csv", "Dialect Error QUOTE_ALL QUOTE_MINIMAL QUOTE_NONE QUOTE_NONNUMERIC __version__ "
-                               "_dialects field_size_limit get_dialect list_dialects reader register_dialect "
-                               "unregister_dialect writer">},
+    {.name = "_csv", .initialize = initialize_csv},
 };
 
 }  // namespace

@@ -23,10 +23,11 @@ Owned attribute_or_empty(Thread& thread, Value object, std::string_view name) {
 }
 
 void write_error(Thread& thread, std::string_view text) {
+    Ref<Exception> pending = thread.take_exception();
     Owned file = sys_value(thread, thread.name<"stderr">());
     if (!file || write_string(thread, file, text).failed())
         std::fwrite(text.data(), 1, text.size(), stderr);
-    thread.exception = nullptr;
+    thread.exception = std::move(pending);
 }
 
 // A file that is not where its code says is looked for on sys.path.

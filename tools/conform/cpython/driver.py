@@ -132,6 +132,8 @@ def write_table(page: Path, group: str, modules: list[Module]) -> None:
         "| --- | --- | --- |",
         *(f"| `{module.name}` | {module.passed} | {module.total} |" for module in short),
     ]
+    if not short:
+        lines = [f"The `{group}` group: {summary(modules)}."]
     start, end = f"<!-- cpython-tests {group} -->\n", f"<!-- end {group} -->\n"
     section = start + "\n".join(lines) + "\n" + end
     text, count = re.subn(f"{start}.*?{end}", lambda _: section, page.read_text(encoding="utf-8"), flags=re.DOTALL)

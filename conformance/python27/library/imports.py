@@ -68,7 +68,8 @@ class Finder(object):
 
 sys.meta_path.append(Finder())
 import virtual.child
-print virtual.child, sorted(vars(imp.new_module('empty')).items())
+empty = imp.new_module('empty')
+print virtual.child, sorted(vars(empty).items())
 
 f, path, description = imp.find_module('only_top')
 print f.name, path, description, imp.load_module('renamed', f, path, description)
