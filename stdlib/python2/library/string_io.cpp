@@ -51,7 +51,7 @@ Result<Ref<List>> read_lines(Thread& thread, Value self, Index hint) {
     Ref<List> lines = make<List>(thread);
     for (Index total = 0; Owned line = hint > 0 && total >= hint ? Owned{} : TRY(next_line(thread, self));) {
         total += line.as<Str>().length();
-        TRY(lines->append(thread, std::move(line)));
+        TRY(lines->append(thread, line));
     }
     return lines;
 }
