@@ -24,7 +24,12 @@ def digest(results):
     return int.from_bytes(ascii(results).encode()) % (2**61 - 1)
 
 
+import sys
 import unicodedata
+
+if unicodedata.unidata_version != "15.1.0":
+    print("pycore: unsupported: this build took its Unicode tables from another version of Python", file=sys.stderr)
+    sys.exit(69)
 
 for database in (unicodedata, unicodedata.ucd_3_2_0):
     print(database.unidata_version)
