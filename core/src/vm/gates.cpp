@@ -51,6 +51,10 @@ void set_gate(Thread& thread, std::byte* pc, uint8_t countdown) {
     header.countdown = countdown;
 }
 
+bool is_open_gate(const std::byte* pc) {
+    return OpcodeTable::is_gate(header_at(pc).opcode) && header_at(pc).countdown == 0;
+}
+
 void remove_gate(Thread& thread, std::byte* pc) {
     InstructionHeader& header = header_at(pc);
     if (OpcodeTable::is_gate(header.opcode)) {

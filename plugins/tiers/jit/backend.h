@@ -38,11 +38,9 @@ public:
         std::span<std::byte> memory;
         std::span<std::byte> instructions;
     };
-    // Fills in the trace's exits. The memory is empty if there is no room.
+    // Fills in the trace's exits, and makes the start's jumps lead to it. The memory is empty if there is no room.
     // Gives nothing if the trace needs more spill slots than there are.
     std::optional<Assembled> assemble(Trace& trace, Site& start);
-    // Makes one of a site's jumps lead to its code.
-    [[nodiscard]] bool redirect(std::byte* jump, const std::byte* code);
 
     struct Routines {
         std::byte* leave = nullptr;

@@ -47,14 +47,30 @@ void CodeMemory::free(std::span<std::byte> piece) {
         madvise(start_ + chunk * chunk_size, chunk_size, MADV_DONTNEED);
 }
 
-bool CodeMemory::write(std::byte* place, std::span<const std::byte> bytes) {
-    static const auto page_size = static_cast<uintptr_t>(sysconf(_SC_PAGESIZE));
-    std::byte* first_page = place - reinterpret_cast<uintptr_t>(place) % page_size;
-    size_t length = place + bytes.size() - first_page;
-    if (mprotect(first_page, length, PROT_READ | PROT_WRITE) != 0)
-        return false;
-    std::memcpy(place, bytes.data(), bytes.size());
-    return mprotect(first_page, length, PROT_READ | PROT_EXEC) == 0;
+// The system calls cost more than the rest of compiling a short trace, so changes that are near each other share them.
+// The last goes first: it is the new code, and the others lead to it.
+bool CodeMemory::write(std::vector<Change> changes) {
+    static const auto page_size = static_cast<ptrdiff_t>(sysconf(_SC_PAGESIZE));
+    constexpr ptrdiff_t near = 24;
+    while (!changes.empty()) {
+        std::byte* anchor = changes.back().place;
+        auto nearby = std::ranges::partition(
+            changes, [&](const Change& each) { return std::abs(each.place - anchor) > near * page_size; });
+        std::byte* first = anchor;
+        std::byte* end = anchor;
+        for (const Change& each : nearby) {
+            first = std::min(first, each.place - (each.place - start_) % page_size);
+            end = std::max(end, each.place + each.bytes.size());
+        }
+        if (mprotect(first, end - first, PROT_READ | PROT_WRITE) != 0)
+            return false;
+        for (const Change& each : nearby)
+            std::memcpy(each.place, each.bytes.data(), each.bytes.size());
+        if (mprotect(first, end - first, PROT_READ | PROT_EXEC) != 0)
+            return false;
+        changes.erase(nearby.begin(), nearby.end());
+    }
+    return true;
 }
 
 size_t CodeMemory::bytes_in_use() const { return std::accumulate(used_.begin(), used_.end(), size_t{0}); }

@@ -21,8 +21,12 @@ public:
     std::span<std::byte> allocate(size_t size);
     // A chunk goes back to the system when all its pieces are free.
     void free(std::span<std::byte> piece);
+    struct Change {
+        std::byte* place;
+        std::span<const std::byte> bytes;
+    };
     // False if the system refuses.
-    [[nodiscard]] bool write(std::byte* place, std::span<const std::byte> bytes);
+    [[nodiscard]] bool write(std::vector<Change> changes);
     size_t bytes_in_use() const;
 
 private:

@@ -7,9 +7,6 @@
 namespace pycore::jit {
 namespace {
 
-// A miss in the dispatch table costs more than a run in the interpreter, and so counts for more.
-constexpr uint32_t weight_of_miss = 8;
-constexpr uint32_t weight_of_exit = 16;
 constexpr uint32_t most_invalidations = 12;  // Each doubles the wait for the next compilation.
 constexpr size_t most_registers = 2000;
 constexpr size_t most_traces_in_unit = 1000;
@@ -70,7 +67,7 @@ std::byte* Jit::run(Thread& thread, std::byte* pc) {
             return pc;
         DispatchTable::Entry& entry = table_->entry_for(pc);
         if (entry.key != DispatchTable::key_of(pc)) [[unlikely]] {
-            Site* site = count_entry(thread, pc, is_gate);
+            Site* site = is_gate || is_worth_a_look(pc) ? count_entry(thread, pc, is_gate) : nullptr;
             if (!site || !site->code)
                 return site ? compile_from(thread, *site) : pc;
             entry = {DispatchTable::key_of(pc), site->code};
@@ -91,6 +88,26 @@ std::byte* Jit::run(Thread& thread, std::byte* pc) {
     }
 }
 
+// For native code that has come to an instruction that is not in the table.
+bool Jit::is_worth_a_look(const std::byte* pc) {
+    uint8_t& misses = misses_[reinterpret_cast<uintptr_t>(pc) / InstructionLayout::alignment % std::size(misses_)];
+    if (!is_open_gate(pc) && ++misses < gate_countdown(options))
+        return false;
+    misses = 0;
+    return true;
+}
+
+// The more has been compiled, the more thinly the program's time is spread.
+Heat::Scale Jit::scale_for_entries(uint32_t invalidations) const {
+    uint32_t spread = options.threshold <= 1 ? 0 : trace_count_ / 40;
+    return {options.threshold, 1000, 32, (1 + spread) << invalidations};
+}
+
+// Leaving native code costs a few hundredths of a trace, so an exit cannot wait as long.
+Heat::Scale Jit::scale_for_exits() const {
+    return {options.threshold / 16, 4000, 12, options.threshold <= 1 ? 1 : 1 + trace_count_ / 200};
+}
+
 // Gives the site if it has code, or should get some now.
 Site* Jit::count_entry(Thread& thread, std::byte* pc, bool is_gate) {
     auto [found, is_new] = entry_points_.try_emplace(pc);
@@ -107,8 +124,8 @@ Site* Jit::count_entry(Thread& thread, std::byte* pc, bool is_gate) {
     }
     if (is_gate)
         set_gate(thread, pc, gate_countdown(options));
-    entry.count += is_gate ? gate_countdown(options) : weight_of_miss;
-    if (entry.count >> record.invalidations < options.threshold || (entry.site && entry.site->is_closed))
+    if (!entry.heat.add(gate_countdown(options), scale_for_entries(record.invalidations)) ||
+        (entry.site && entry.site->is_closed))
         return nullptr;
 
     if (!record.unit) {
@@ -133,8 +150,7 @@ std::byte* Jit::after_exit(Thread& thread, Site& site) {
     if (reason == Reason::Forced)
         forced_exit_countdown = options.bail_out_period;
     if (reason < Reason::Attention && !thread.tier_must_leave) {
-        site.count += weight_of_exit;
-        bool is_due = site.count >= options.threshold && !site.is_closed && !site.code && site.unit->is_valid() &&
+        bool is_due = site.heat.add(1, scale_for_exits()) && !site.is_closed && !site.code && site.unit->is_valid() &&
                       site.unit->traces.size() < most_traces_in_unit;
         return is_due ? compile_from(thread, site) : pc;
     }
@@ -177,6 +193,7 @@ bool Jit::install(Thread& thread, Trace& trace, Site& site) {
     }
     Unit& unit = *site.unit;
     unit.traces.push_back(assembled->memory);
+    ++trace_count_;
     ++statistics.traces[static_cast<size_t>(site.reason)];
     describe(trace, site, assembled->instructions);
     for (TraceExit& exit : trace.exits) {
@@ -184,12 +201,7 @@ bool Jit::install(Thread& thread, Trace& trace, Site& site) {
             unit.sites.push_back(std::move(exit.site));
     }
     site.code = assembled->instructions.data();
-    for (std::byte* jump : std::exchange(site.jumps, {})) {
-        if (!backend_->redirect(jump, site.code)) {
-            invalidate_all();
-            return false;
-        }
-    }
+    site.jumps = {};
     if (site.reason == Reason::Entry)
         set_gate(thread, site.snapshot->position.pc, 0);
     return true;

@@ -47,7 +47,7 @@ public:
 
 private:
     struct EntryPoint {
-        uint32_t count = 0;
+        Heat heat;
         Site* site = nullptr;
     };
     struct CodeRecord {
@@ -74,6 +74,9 @@ private:
 
     static std::byte* handle_exit(Thread& thread, Site& site, const uint64_t* locations);
     bool attend(Thread& thread);
+    bool is_worth_a_look(const std::byte* pc);
+    Heat::Scale scale_for_entries(uint32_t invalidations) const;
+    Heat::Scale scale_for_exits() const;
     Site* count_entry(Thread& thread, std::byte* pc, bool is_gate);
     std::byte* after_exit(Thread& thread, Site& site);
     std::byte* compile_from(Thread& thread, Site& first);
@@ -91,6 +94,8 @@ private:
     std::optional<CodeMemory> memory_;
     std::optional<Backend> backend_;
     Site* last_exit_ = nullptr;
+    uint32_t trace_count_ = 0;
+    uint8_t misses_[1024]{};  // Of the dispatch table, by instruction. Some share a count.
     std::bitset<256> boxed_;
     std::unordered_map<const std::byte*, EntryPoint> entry_points_;
     std::unordered_map<const Code*, CodeRecord> codes_;

@@ -13,6 +13,7 @@
 #include <unordered_set>
 
 #include "bytecode.h"
+#include "heat.h"
 #include "lir/lir.h"
 
 namespace pycore::jit {
@@ -148,7 +149,7 @@ struct Site {
 
     std::byte* code = nullptr;
     std::byte* finished_pc = nullptr;  // The instruction whose finalizers may be waiting.
-    uint32_t count = 0;
+    Heat heat;
     Reason reason = Reason::Entry;
     uint8_t retries = 0;     // How many traces before it failed a guard at this same instruction.
     uint8_t generation = 0;  // How many exits lie between it and an entry or loop.

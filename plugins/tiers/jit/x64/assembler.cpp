@@ -50,7 +50,7 @@ void Assembler::dispatch(DispatchTable& table, const std::byte* miss) {
     jmp(qword[rsi + rax * 2 + 8]);
 }
 
-std::span<std::byte> Assembler::install(CodeMemory& memory) {
+std::span<std::byte> Assembler::install(CodeMemory& memory, std::span<std::byte* const> jumps, size_t entry) {
     bool has_failed = Xbyak::GetError() != 0;
     Xbyak::ClearError();
     std::span<std::byte> piece = has_failed ? std::span<std::byte>{} : memory.allocate(here());
@@ -58,7 +58,14 @@ std::span<std::byte> Assembler::install(CodeMemory& memory) {
         return {};
     for (auto [jump, target] : outside_)
         bind(jump, target - piece.data());
-    if (memory.write(piece.data(), buffer_.first(here())))
+    std::vector<int32_t> distances(jumps.size());
+    std::vector<CodeMemory::Change> changes;
+    for (size_t each = 0; each < jumps.size(); ++each) {
+        distances[each] = static_cast<int32_t>(piece.data() + entry - jumps[each]);
+        changes.push_back({jumps[each] - sizeof(int32_t), std::as_bytes(std::span{&distances[each], 1})});
+    }
+    changes.push_back({piece.data(), buffer_.first(here())});
+    if (memory.write(std::move(changes)))
         return piece;
     memory.free(piece);
     return {};

@@ -59,8 +59,8 @@ public:
     // Goes on at the instruction in rdx, or else jumps to `miss`.
     void dispatch(DispatchTable& table, const std::byte* miss);
 
-    // Empty if there is no room.
-    std::span<std::byte> install(CodeMemory& memory);
+    // Also makes some jumps in other code lead to `entry`. Empty if there is no room.
+    std::span<std::byte> install(CodeMemory& memory, std::span<std::byte* const> jumps = {}, size_t entry = 0);
 
 private:
     std::span<std::byte> buffer_;

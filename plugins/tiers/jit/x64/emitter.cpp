@@ -47,7 +47,7 @@ public:
         write_stubs();
         if (registers_.has_overflowed() || here() > CodeMemory::chunk_size)
             return {};
-        std::span<std::byte> piece = install(memory);
+        std::span<std::byte> piece = install(memory, start_.jumps, entry_);
         if (piece.empty())
             return Backend::Assembled{};
 

@@ -124,9 +124,4 @@ std::span<const Location> Backend::registers(bool are_real) {
     return are_real ? std::span<const Location>{reals} : words;
 }
 
-bool Backend::redirect(std::byte* jump, const std::byte* code) {
-    auto distance = static_cast<int32_t>(code - jump);
-    return memory_.write(jump - sizeof distance, std::as_bytes(std::span{&distance, 1}));
-}
-
 }  // namespace pycore::jit
