@@ -46,6 +46,20 @@ Result<void> initialize_future_builtins(Thread& thread, Module& module) {
     return adapt(thread, module, "builtins", "ascii filter hex map oct zip");
 }
 
+// Found only where there is no Lib, so that future statements work there too.
+Result<void> initialize_future(Thread& thread, Module& module) {
+    constexpr Module::IntConstant features[] = {{"nested_scopes", 0x10},      {"generators", 0},
+                                                {"division", 0x2000},         {"absolute_import", 0x4000},
+                                                {"with_statement", 0x8000},   {"print_function", 0x10000},
+                                                {"unicode_literals", 0x20000}};
+    for (auto [name, flag] : features) {
+        Owned feature = make_namespace(thread);
+        TRY(set_attr(thread, feature, "compiler_flag", Value::small_int(flag)));
+        TRY(module.add(thread, name, feature));
+    }
+    return {};
+}
+
 Result<Owned> slice_of(Thread& thread, Value sequence, Index start, Index stop) {
     return semantics(thread).get_slice(thread, sequence, make_int(thread, start), make_int(thread, stop));
 }
@@ -170,6 +184,7 @@ Result<void> initialize_array(Thread& thread, Module& module) {
 constexpr ModuleSpec modules[] = {
     {.name = "itertools", .initialize = initialize_itertools},
     {.name = "future_builtins", .initialize = initialize_future_builtins},
+    {.name = "__future__", .doc = "The features of future statements.", .initialize = initialize_future},
     {.name = "operator", .functions = operator_functions, .initialize = initialize_operator},
     {.name = "_collections", .initialize = initialize_collections},
     {.name = "_functools", .initialize = initialize_functools},
