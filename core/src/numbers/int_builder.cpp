@@ -33,6 +33,22 @@ Result<Owned> box_limbs(Thread& thread, Shape& shape, std::span<const Limb> limb
     return number;
 }
 
+// The shape must have no fields.
+PYCORE_INLINE Owned box_short(Thread& thread, Shape& shape, Limb low, Limb high, bool negative) {
+    constexpr size_t size = sizeof(Int) + 2 * sizeof(Limb);
+    auto* memory = static_cast<Object*>(thread.heap.try_allocate(Heap::size_class(size, false)));
+    if (memory) [[likely]]
+        static_cast<ObjectHeader&>(*memory) = shape.new_header;
+    else  // A block this small comes from the heap's reserve if need be.
+        memory = allocate_variable(thread, shape, size).take();
+    Ref<Int> number = construct_in<Int>(*memory);
+    number->capacity = 2;
+    number->limbs()[0] = low;
+    number->limbs()[1] = high;
+    set_size(*number, high ? 2 : low != 0, negative);
+    return number;
+}
+
 size_t significant_count(const Limb* limbs, size_t count) {
     while (count > 0 && limbs[count - 1] == 0)
         --count;
@@ -47,19 +63,8 @@ Owned int_from_magnitude(Thread& thread, DoubleLimb magnitude, bool negative) {
     if (high == 0 && low <= static_cast<Limb>(Value::small_int_max) + negative)
         return Owned::adopt(Value::small_int(static_cast<int64_t>(negative ? -low : low)));
 
-    constexpr size_t size = sizeof(Int) + 2 * sizeof(Limb);
     Shape& shape = high == 0 && low <= Limb{INT64_MAX} + negative ? int_shape(thread) : wide_int_shape(thread);
-    auto* memory = static_cast<Object*>(thread.heap.try_allocate(Heap::size_class(size, false)));
-    if (memory) [[likely]]
-        static_cast<ObjectHeader&>(*memory) = shape.new_header;
-    else  // A block this small comes from the heap's reserve if need be.
-        memory = allocate_variable(thread, shape, size).take();
-    Ref<Int> number = construct_in<Int>(*memory);
-    number->capacity = 2;
-    number->limbs()[0] = low;
-    number->limbs()[1] = high;
-    set_size(*number, high ? 2 : 1, negative);
-    return number;
+    return box_short(thread, shape, low, high, negative);
 }
 
 Owned make_wide_int(Thread& thread, __int128 number) {
@@ -82,6 +87,8 @@ Result<Owned> int_as(Thread& thread, Type& type, Value number) {
     IntView view{number};
     if (wants_exact)
         return int_from_limbs(thread, {view.limbs, view.size}, view.negative);
+    if (type.has(IsWide) && view.size <= 2)
+        return box_short(thread, *type.instance_shape, view.limb(0), view.limb(1), view.negative);
     return box_limbs(thread, *type.instance_shape, {view.limbs, view.size}, view.negative);
 }
 

@@ -138,7 +138,7 @@ Result<Owned> builtin_filter(Thread& thread, Value function, Value source) {
             return thread.raise(Exc::TypeError, "can't filter {} to {}: __getitem__ returned different type", kind,
                                 kind);
         }
-        TRY(kept->append(thread, std::move(item)));
+        TRY(kept->append(thread, item));
     }
     if (!source.is<Str>())
         return keeps_kind ? Owned{TRY(Tuple::from(thread, kept->values()))} : Owned{kept};
