@@ -18,6 +18,8 @@ verb_cpython-tests() {
     else
         cpython=$(find_cpython)
     fi
+    # One test of threading prints every exception that it could raise in a second, which takes half a minute.
+    [[ " $* " != *" library "* ]] || options+=(--timeout 180)
     tests=$(find_cpython_tests "$cpython")
     if [[ -z $tests ]]; then
         say "skipping CPython's tests: no CPython of that version here has its Lib/test"
