@@ -24,7 +24,7 @@ def main() -> None:
             database.execute("insert into purchase values (null, :customer, :cents, :note)", purchase)
     database.row_factory = sqlite3.Row
     total = 0
-    for visit in range(16000):
+    for visit in range(32000):
         customer = database.execute("select * from customer where id = ?", (visit % 4000,)).fetchone()
         for row in database.execute("select cents, note from purchase where customer = ?", (customer["id"],)):
             total += row["cents"] + len(row["note"])

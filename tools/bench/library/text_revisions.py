@@ -16,7 +16,7 @@ def main() -> None:
     paragraphs = [" ".join(chance.choices(WORDS, k=70)) for _ in range(40)]
     previous: list[str] = []
     report = []
-    for number in range(50):
+    for number in range(110):
         for position in chance.sample(range(40), 4):
             paragraphs[position] = paragraphs[position].replace(chance.choice(WORDS), chance.choice(WORDS), 2)
         lines = [line for paragraph in paragraphs for line in textwrap.wrap(paragraph, 64, initial_indent="  ")]

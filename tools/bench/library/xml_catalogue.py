@@ -21,7 +21,7 @@ def build(book_count: int) -> ElementTree.Element:
 
 def main() -> None:
     total = 0
-    for _ in range(7):
+    for _ in range(10):
         document = ElementTree.tostring(build(1500), encoding="utf-8")
         catalogue = ElementTree.fromstring(document)
         total += sum(int(book.findtext("price", "0")) for book in catalogue.findall("book[@language='sv']"))
