@@ -158,3 +158,15 @@ def changes():
 
 
 changes()
+
+
+def count_instances(objects):
+    found = [0, 0, 0]
+    for each in objects:
+        found[0] += isinstance(each, Right)
+        found[1] += isinstance(each, (Left, int))
+        found[2] += isinstance(each, object)
+    return found
+
+
+print count_instances([Diamond()] * 1500 + [Base(), Mixed(), Right(), 1, Base, Left()] * 1500)

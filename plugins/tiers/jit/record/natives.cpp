@@ -137,11 +137,12 @@ Id Recorder::is_instance_of(const Input& value, const Input& classes) {
     const Type& type = type_of(thread_, value.seen);
     bool is_one = false;
     for (Input& candidate : candidates) {
-        if (!candidate.seen.is_exact<Type>() || !expect_same(candidate))
+        bool has_own_model = candidate.seen.is<Type>() && candidate.seen.as<Type>().has(HasOwnModel);
+        if ((!candidate.seen.is_exact<Type>() && !has_own_model) || !expect_same(candidate))
             return 0;
-        is_one |= type.is_subtype_of(candidate.seen.as<Type>());
+        is_one |= type.is_subtype_of(candidate.seen.as<Type>()) || candidate.seen == thread_.type(Kind::Object);
     }
-    if (!is_one && (type.has(HasOwnModel) || !reports_real_class(thread_, type)))
+    if (!is_one && !reports_real_class(thread_, type))
         return 0;
     if (state_.retries < 3 || candidates.size() != 1)
         return expect_type(value) ? lir_.constant(is_one) : 0;
@@ -334,7 +335,9 @@ bool Recorder::call_definition(NativeFunction& function, const Inputs& arguments
     const auto* quiet = std::ranges::find_if(quiet_groups, [&](const QuietGroup& group) {
         return group.owner == home && has_word(group.names, def.name());
     });
-    if (quiet != std::end(quiet_groups) && !semantics(thread_).wide_str &&
+    // With two kinds of string, join() may look for a codec, and the dialect's modules may be its own.
+    bool may_differ = semantics(thread_).wide_str && (def.name() == "join" || (!is_method && home != "builtins"));
+    if (quiet != std::end(quiet_groups) && !may_differ &&
         expect_plain(quiet->classes, std::span{arguments}.subspan(is_method))) {
         Id values = in_scratch(bound);
         return give(call_changing(call_of(def.thunk), {lir_.thread(), values, lir_.address(&def)}), all, true);
@@ -414,7 +417,7 @@ bool Recorder::call_builtin_type(Input& callee, const Inputs& arguments, const I
                                : is(Kind::Str)                                                          ? "n"
                                : is(Kind::Int) || is(Kind::Float)                                       ? "s"
                                                                                                         : "";
-    if (classes.empty() || semantics(thread_).wide_str || !expect_plain(classes, arguments))
+    if (classes.empty() || !expect_plain(classes, arguments))
         return false;
     Id values = in_scratch(arguments);
     result = call_checked(call_of(runtime::construct),
