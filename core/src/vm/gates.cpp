@@ -36,6 +36,15 @@ PYCORE_HANDLER ChainEnd handle_gate(Thread& thread, Frame* frame, std::byte* pc)
     [[clang::musttail]] return handler_at(thread, pc)(thread, frame, pc);
 }
 
+PYCORE_HANDLER ChainEnd handle_marker_gate(Thread& thread, Frame* frame, std::byte* pc) {
+    InstructionHeader& header = header_at(pc);
+    if (header.countdown <= 1) [[unlikely]]
+        [[clang::musttail]] return handle_gate(thread, frame, pc);
+    --header.countdown;
+    pc += InstructionLayout::alignment;
+    [[clang::musttail]] return handler_at(thread, pc)(thread, frame, pc);
+}
+
 void set_tier(Thread& thread, Tier* tier, uint8_t countdown) {
     OpcodeTable& table = OpcodeTable::of(thread);
     table.tier = tier;

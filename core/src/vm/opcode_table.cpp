@@ -55,10 +55,11 @@ Result<void> add_opcode(Thread& thread, const Opcode& opcode) {
     }
     int waiting = number + OpcodeTable::first_waiting;
     int gate = number + OpcodeTable::first_gate;
+    Handler at_gate = (opcode.traits & IsMarker) && opcode.layout.count == 0 ? handle_marker_gate : handle_gate;
     for (int place : {number, waiting, gate}) {
         table.entries[place].declaration = place == waiting ? nullptr : &opcode;
         table.entries[place].opcode = number;
-        table.handlers[place] = place == number ? opcode.handler : place == waiting ? handle_miss : handle_gate;
+        table.handlers[place] = place == number ? opcode.handler : place == waiting ? handle_miss : at_gate;
         table.steps[place] = place == waiting ? [](Machine&, Value&) { return Flow::Miss; } : opcode.step;
     }
     return {};

@@ -59,6 +59,8 @@ struct OpcodeTable {
 
 PYCORE_HANDLER ChainEnd handle_gate(Thread& thread, Frame* frame, std::byte* pc);
 
+PYCORE_HANDLER ChainEnd handle_marker_gate(Thread& thread, Frame* frame, std::byte* pc);  // Saves a dispatch.
+
 // While a thread is interrupted or observed, every entry of its table is handle_diverted().
 void divert_dispatch(Thread& thread);
 // Puts the real handlers back, unless there is still a reason to divert.

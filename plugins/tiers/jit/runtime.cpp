@@ -172,7 +172,8 @@ Value compare_plain_tuples(const Tuple& left, const Tuple& right, CompareOp op) 
 Value has_class(Thread& thread, Value value, const Type& type) {
     if (has_type(thread, value, type) || &type == &thread.type(Kind::Object))
         return True;
-    return reports_real_class(thread, type_of(thread, value)) ? False : undecided;
+    const Type& actual = type_of(thread, value);
+    return !actual.has(HasOwnModel) && reports_real_class(thread, actual) ? False : undecided;
 }
 
 }  // namespace pycore::jit::runtime
