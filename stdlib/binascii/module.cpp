@@ -53,7 +53,17 @@ Result<Ref<Bytes>> decode_base64(Thread& thread, const AsciiData& data, bool is_
     size_t pads = 0;
     bool has_padding = false;
     bool is_complete = false;
-    for (uint8_t byte : data.text) {
+    std::string_view rest = data.text;
+    // Whole groups of four digits, up to the first thing that is not a digit.
+    for (; rest.size() >= 4; rest.remove_prefix(4), digits += 4) {
+        auto at = [&](size_t position) -> int32_t { return base64_values[static_cast<uint8_t>(rest[position])]; };
+        int32_t group = at(0) << 18 | at(1) << 12 | at(2) << 6 | at(3);
+        if (group < 0)
+            break;
+        for (int shift : {16, 8, 0})
+            *out++ = static_cast<char>(group >> shift);
+    }
+    for (uint8_t byte : rest) {
         if (is_complete) {
             if (is_strict)
                 return fail(thread, "Excess data after padding");

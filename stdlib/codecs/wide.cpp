@@ -1,5 +1,6 @@
 // UTF-16 and UTF-32.
 #include "codecs.h"
+#include "pycore/text_view.h"
 #include "pycore/unicode.h"
 
 namespace pycore::codecs {
@@ -53,6 +54,16 @@ Result<void> replace_surrogate(Encoding& encoding, const UnitForm& form) {
     return {};
 }
 
+// Whether each character is one unit in the machine's own order, so that the text need only be widened.
+bool is_plain(const Str& text, const UnitForm& form) {
+    return form.order <= 0 && text.width() <= form.size && text.visit([]<class Unit>(std::span<const Unit> units) {
+        Unit found = 0;
+        for (Unit unit : units)
+            found |= is_surrogate(unit);
+        return found == 0;
+    });
+}
+
 // Decodes one character. Gives false if more input could complete it.
 Result<bool> decode_character(Decoding& decoding, const UnitForm& form, bool is_final) {
     size_t start = decoding.position;
@@ -91,6 +102,11 @@ Outcome encode_wide(Thread& thread, size_t unit_size, const Str& text, const Err
     Encoding encoding{thread, form.name(), text, errors.name};
     if (order == Marked)
         TRY(form.write(encoding.output, byte_order_mark));
+    if (text.length() > 0 && is_plain(text, form)) {
+        TextWriter{TRY(encoding.output.extend(text.length() * unit_size)), static_cast<unsigned>(unit_size)}.write(
+            text);
+        encoding.position = text.length();
+    }
     while (encoding.has_more()) {
         if (is_surrogate(text[encoding.position]))
             TRY(replace_surrogate(encoding, form));

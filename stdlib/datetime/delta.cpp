@@ -8,7 +8,10 @@ namespace pycore::datetime {
 namespace {
 
 Result<Ref<Delta>> make_delta_as(Thread& thread, Type& cls, __int128 micros) {
-    __int128 days = floor_divide(micros, micros_per_day);
+    // In one word, the division is a multiplication.
+    auto narrow = static_cast<int64_t>(micros);
+    __int128 days = narrow == micros ? narrow / micros_per_day - (narrow % micros_per_day < 0)
+                                     : floor_divide(micros, micros_per_day);
     if (days < INT32_MIN || days > INT32_MAX)
         return thread.raise(Exc::OverflowError, "Python int too large to convert to C int");
     if (days < -most_days || days > most_days)

@@ -1,6 +1,6 @@
 // The _heapq module. An item moves by swaps, so the list is whole whenever a comparison runs.
 #include "pycore/api.h"
-#include "pycore/items.h"
+#include "pycore/tuple_order.h"
 
 namespace pycore {
 namespace {
@@ -11,8 +11,8 @@ enum class Top : bool { Least, Greatest };
 template <Top Which>
 PYCORE_INLINE Result<bool> is_above(Thread& thread, const List& heap, Index first, Index second) {
     Index size = heap.size;
-    bool answer = TRY(Which == Top::Least ? item_less(thread, heap[first], heap[second])
-                                          : item_less(thread, heap[second], heap[first]));
+    bool answer = TRY(Which == Top::Least ? key_less(thread, heap[first], heap[second])
+                                          : key_less(thread, heap[second], heap[first]));
     if (heap.size != size) [[unlikely]]
         return thread.raise(Exc::RuntimeError, "list changed size during iteration");
     return answer;
@@ -66,7 +66,7 @@ Result<Owned> pop(Thread& thread, List& heap) {
 }
 
 Result<Owned> push_then_pop(Thread& thread, List& heap, Value item) {
-    if (heap.size == 0 || !TRY(item_less(thread, heap[0], item)))
+    if (heap.size == 0 || !TRY(key_less(thread, heap[0], item)))
         return item;
     return replace_top<Top::Least>(thread, heap, item);
 }

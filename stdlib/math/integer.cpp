@@ -89,6 +89,11 @@ Result<Owned> gcd_of(Thread& thread, Value left, Value right) {
 Result<Owned> lcm_of(Thread& thread, Value left, Value right) {
     if (int_sign(left) == 0 || int_sign(right) == 0)
         return Value::small_int(0);
+    if (left.is_small_int() && right.is_small_int()) {
+        int64_t first = std::abs(left.as_small_int()), second = std::abs(right.as_small_int());
+        if (int64_t product; !__builtin_mul_overflow(first / std::gcd(first, second), second, &product))
+            return make_int(thread, product);
+    }
     Owned factor = TRY(int_binary(thread, BinaryOp::FloorDivide, left, TRY(gcd_of(thread, left, right))));
     return int_unary(thread, UnaryOp::Absolute, TRY(int_binary(thread, BinaryOp::Multiply, factor, right)));
 }
@@ -118,7 +123,21 @@ Result<Owned> integer_root(Thread& thread, Value argument) {
     return root.to_int(thread);
 }
 
+// The product of `count` numbers from `first` down. Gives false if that takes more than a word.
+bool falling_product(uint64_t first, uint64_t count, uint64_t& product) {
+    for (product = 1; count-- > 0 && product != 0;) {
+        if (__builtin_mul_overflow(product, first--, &product))
+            return false;
+    }
+    return true;
+}
+
+bool is_small_count(Value number) { return number.is_small_int() && number.as_small_int() >= 0; }
+
 Result<Owned> factorial(Thread& thread, Value argument) {
+    if (uint64_t product;
+        is_small_count(argument) && falling_product(argument.as_small_int(), argument.as_small_int(), product))
+        return make_int(thread, product);
     Owned number = TRY(to_exact_int(thread, argument));
     if (int_sign(number) < 0)
         return thread.raise(Exc::ValueError, "factorial() not defined for negative values");
@@ -137,6 +156,12 @@ Result<Owned> factorial(Thread& thread, Value argument) {
 
 // The ways to choose k of n things, counting their orders or not.
 Result<Owned> selections(Thread& thread, Value all, Value chosen, bool is_ordered) {
+    if (is_small_count(all) && is_small_count(chosen) && chosen.as_small_int() <= all.as_small_int()) {
+        uint64_t count = chosen.as_small_int(), ways = 0, orders = 1;
+        count = is_ordered ? count : std::min(count, all.as_small_int() - count);
+        if (falling_product(all.as_small_int(), count, ways) && (is_ordered || falling_product(count, count, orders)))
+            return make_int(thread, ways / orders);
+    }
     Owned n = TRY(to_exact_int(thread, all));
     Owned k = TRY(to_exact_int(thread, chosen));
     if (int_sign(n) < 0 || int_sign(k) < 0)

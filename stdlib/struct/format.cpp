@@ -54,7 +54,16 @@ void store(const Run& run, uint64_t bits, char* field) {
 
 uint64_t load(const Run& run, const char* field) {
     uint64_t bits = 0;
-    std::memcpy(&bits, field, run.size);
+    // With a size that is not constant, the copy would be a call, and the read after it a stall.
+    auto read = [&]<class Word>(Word word) { bits = (std::memcpy(&word, field, sizeof word), word); };
+    if (run.size == 4)
+        read(uint32_t{});
+    else if (run.size == 8)
+        read(uint64_t{});
+    else if (run.size == 2)
+        read(uint16_t{});
+    else
+        read(uint8_t{});
     return run.is_big_endian ? __builtin_bswap64(bits) >> (64 - 8 * run.size) : bits;
 }
 

@@ -16,4 +16,7 @@ PYCORE_INLINE SetEntry* next_entry(const Set& set, size_t& position) {
     return nullptr;
 }
 
+// Fills the new set `result` with the keys of `walked` for which `key in searched` is `wanted`, in their order.
+Result<void> select_keys(Thread& thread, Set& result, const Set& walked, const Set& searched, bool wanted);
+
 }  // namespace pycore

@@ -1,5 +1,7 @@
 #include "pycore/items.h"
 
+#include <algorithm>
+
 #include "containers/fast_paths.h"
 #include "pycore/frame.h"
 #include "pycore/module.h"
@@ -12,7 +14,9 @@ constexpr int deepest_quick_match = 8;
 
 template <class Sequence>
 Result<Owned> compare_sequences(Thread& thread, const Sequence& left, const Sequence& right, CompareOp op) {
-    for (Index at = 0; at < left.size && at < right.size; ++at) {
+    Values first = left.values(), second = right.values();
+    Index identical = std::ranges::mismatch(first, second).in1 - first.begin();
+    for (Index at = identical; at < left.size && at < right.size; ++at) {
         if (TRY(items_equal(thread, left[at], right[at])))
             continue;
         if (at >= left.size || at >= right.size)

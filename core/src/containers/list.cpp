@@ -5,6 +5,7 @@
 #include "containers/fast_paths.h"
 #include "pycore/operations.h"
 #include "pycore/sequence.h"
+#include "pycore/set_walking.h"
 #include "pycore/sink.h"
 
 namespace pycore {
@@ -62,7 +63,30 @@ PYCORE_INLINE void dispose_items(List& list, Dispose dispose) {
     free_storage(items, capacity * sizeof(Owned));
 }
 
+Result<void> append_each(Thread& thread, List& list, Value iterator) {
+    constexpr int items_between_polls = 64;
+    TRY(thread.check_stack());
+    for (;;) {
+        for (int count = 0; count < items_between_polls; ++count) {
+            Owned item = TRY(next_item(thread, iterator));
+            if (!item)
+                return {};
+            TRY(list.append(thread, std::move(item)));
+        }
+        TRY(thread.poll());
+    }
+}
+
+Result<void> extend_from_set(Thread& thread, List& list, const Set& set) {
+    TRY(list.reserve(thread, list.size + set.size));
+    for (size_t at = 0; const SetEntry* entry = next_entry(set, at);)
+        list.append_reserved(entry->key);
+    return {};
+}
+
 Result<void> extend_from_iterator(Thread& thread, List& list, Value iterable) {
+    if (iterable.has_exact_kind(Kind::Set) || iterable.has_exact_kind(Kind::FrozenSet))
+        return extend_from_set(thread, list, iterable.as<Set>());
     Owned iterator = TRY(get_iterator(thread, iterable));
     constexpr Index usual_for_generator = 8;
     bool is_generator = iterator.has_exact_kind(Kind::Generator) && iterator == iterable;
@@ -77,6 +101,11 @@ Result<void> extend_from_iterator(Thread& thread, List& list, Value iterable) {
         for (Index at = 0; at < count; ++at, number += step)
             new (place + at) Owned{Owned::adopt(Value::small_int(number))};
         list.size += count;
+        return {};
+    }
+    if (!is_generator) {
+        TRY(append_each(thread, list, iterator));
+        list.trim(thread);
         return {};
     }
     auto append = [&](Value item) {
@@ -180,16 +209,21 @@ Result<void> List::replace_range(Thread& thread, Index start, Index stop, Values
         own_items = TRY(from(thread, replacement));
         replacement = own_items->values();
     }
-    // Released on return, when this list is whole again.
-    Ref<List> removed = TRY(with_capacity(thread, stop - start));
-    TRY(reserve(thread, size + added - (stop - start)));
-    move_items(removed->storage, storage + start, stop - start);
-    removed->size = stop - start;
-    if (added != removed->size)
+    Index dropped = stop - start;
+    TRY(reserve(thread, size + added - dropped));
+    // Released on return, when this list is whole again. Numbers need no release.
+    Ref<List> removed;
+    if (std::any_of(storage + start, storage + stop, [](const Owned& item) { return item.is_object(); })) {
+        removed = TRY(with_capacity(thread, dropped));
+        move_items(removed->storage, storage + start, dropped);
+        removed->size = dropped;
+    }
+    if (added != dropped)
         move_items(storage + start + added, storage + stop, size - stop);
+    Owned* place = storage + start;
     for (Value item : replacement)
-        new (storage + start++) Owned{item};
-    size += added - removed->size;
+        new (place++) Owned{item};
+    size += added - dropped;
     trim(thread);
     return {};
 }

@@ -202,8 +202,8 @@ Result<void> merge_set(Thread& thread, Set& target, const Set& source) {
         return {};
     TRY(make_room(thread, target, source.size));
     if (target.filled > 0) {
-        for (size_t at = 0; const SetEntry* entry = source.next(at);)
-            TRY(target.add(thread, Owned{entry->key}, entry->hash));
+        for (size_t at = 0; const SetEntry* entry = next_entry(source, at);)
+            TRY(add_key(thread, target, Owned{entry->key}, entry->hash));
         return {};
     }
     if (target.mask == source.mask && source.filled == source.size) {
@@ -225,6 +225,113 @@ Result<void> merge_dict(Thread& thread, Set& target, const Dict& source) {
     return {};
 }
 
+// A borrowed key. It has no constructor, so an array of them costs nothing to make.
+struct Candidate {
+    uint64_t bits;
+    Hash hash;
+
+    Value key() const { return Value::from_bits(bits); }
+};
+
+// Whether a key is wanted is hard to predict, so this pass with no branches drops those that the first probe shows are
+// not. Nearly all that remain then go the same way.
+template <bool Wanted>
+PYCORE_INLINE std::span<Candidate> find_candidates(std::span<const SetEntry> entries, const Set& searched,
+                                                   Candidate* candidates) {
+    static constexpr uint64_t empty = Value{}.bits();
+    const SetEntry unused;
+    const SetEntry* first_probes = searched.table ? searched.table : &unused;
+    size_t mask = searched.mask;
+    size_t count = 0;
+    for (const SetEntry& entry : entries) {
+        candidates[count] = {entry.key.bits(), entry.hash};
+        count += entry.key.bits() != empty;
+    }
+    size_t kept = 0;
+    for (Candidate candidate : std::span{candidates, count}) {
+        const SetEntry& probed = first_probes[candidate.hash & mask];
+        candidates[kept] = candidate;
+        kept += Wanted ? int{probed.key.bits() != empty} | int{probed.hash != 0} : probed.key.bits() != candidate.bits;
+    }
+    return {candidates, kept};
+}
+
+// Keeps the wanted candidates. Gives false if that takes a comparison; those that are left may then be either.
+template <bool Wanted>
+PYCORE_INLINE bool settle_quickly(std::span<Candidate>& candidates, const Set& searched) {
+    size_t kept = 0;
+    bool is_settled = true;
+    for (Candidate candidate : candidates) {
+        Verdict verdict = contains_quickly(searched, candidate.key(), candidate.hash);
+        is_settled &= verdict != Verdict::Unknown;
+        candidates[kept] = candidate;
+        kept += verdict != (Wanted ? Verdict::No : Verdict::Yes);
+    }
+    candidates = candidates.first(kept);
+    return is_settled;
+}
+
+// Gives a set with no table the one that adding these distinct keys in turn would end with, if that is plain to see.
+PYCORE_INLINE Result<bool> fill_directly(Thread& thread, Set& set, std::span<const Candidate> keys) {
+    constexpr size_t first_growth = 5, second_table = 32, second_growth = 19;
+    if (keys.size() >= second_growth)
+        return false;
+    size_t count = keys.size() < first_growth ? smallest_table : second_table;
+    if (count == second_table) {
+        // Growing reorders the keys that are there, which matters only if they collide.
+        uint32_t taken = 0, clashes = 0;
+        for (const Candidate& key : keys.first(first_growth)) {
+            uint32_t place = uint32_t{1} << (key.hash & (second_table - 1));
+            clashes |= taken & place;
+            taken |= place;
+        }
+        if (clashes)
+            return false;
+    }
+    set.table = TRY(allocate_items<SetEntry>(thread, count * sizeof(SetEntry)));
+    set.mask = count - 1;
+    set.size = set.filled = std::ssize(keys);
+    std::uninitialized_value_construct_n(set.table, count);
+    for (const Candidate& key : keys)
+        place(set, SetEntry{key.key(), key.hash});
+    return true;
+}
+
+template <bool Wanted>
+[[gnu::noinline]] Result<void> add_by_comparing(Thread& thread, Set& result, std::span<const Candidate> candidates,
+                                                const Set* searched) {
+    // Owned, since a comparison may change any set.
+    for (const Candidate& candidate : candidates)
+        retain(candidate.key());
+    auto add_if_wanted = [&](Value key, Hash hash) -> Result<void> {
+        if (searched && TRY(searched->contains(thread, key, hash)) != Wanted)
+            return {};
+        return add_key(thread, result, key, hash);
+    };
+    Result<void> outcome;
+    for (const Candidate& candidate : candidates) {
+        Owned key = Owned::adopt(candidate.key());
+        if (outcome.ok())
+            outcome = add_if_wanted(key, candidate.hash);
+    }
+    return outcome;
+}
+
+template <bool Wanted>
+Result<void> add_selected(Thread& thread, Set& result, const Set& walked, const Set& searched) {
+    constexpr size_t batch_size = 32;
+    for (size_t start = 0; walked.table && start <= walked.mask; start += batch_size) {
+        Candidate room[batch_size];
+        std::span<Candidate> candidates =
+            find_candidates<Wanted>({walked.table + start, std::min(batch_size, walked.mask + 1)}, searched, room);
+        bool is_settled = settle_quickly<Wanted>(candidates, searched);
+        if (candidates.empty() || (is_settled && !result.table && TRY(fill_directly(thread, result, candidates))))
+            continue;
+        TRY(add_by_comparing<Wanted>(thread, result, candidates, is_settled ? nullptr : &searched));
+    }
+    return {};
+}
+
 // Empties the set before it gives up any key, since a finalizer may use the set.
 template <class Dispose>
 PYCORE_INLINE void dispose_keys(Set& set, Dispose dispose) {
@@ -234,8 +341,14 @@ PYCORE_INLINE void dispose_keys(Set& set, Dispose dispose) {
     set.table = nullptr;
     set.mask = 0;
     set.size = set.filled = 0;
-    for (SetEntry& entry : entries)
-        dispose(entry.key);
+    // A table is a multiple of the smallest, and most of its entries own nothing.
+    for (SetEntry* group = entries.data(); group != std::to_address(entries.end()); group += smallest_table) {
+#pragma clang loop unroll(full)
+        for (size_t at = 0; at < smallest_table; ++at) {
+            if (group[at].key.is_object()) [[unlikely]]
+                dispose(group[at].key);
+        }
+    }
     free_storage(entries.data(), entries.size_bytes());
 }
 
@@ -272,7 +385,10 @@ Result<bool> Set::contains(Thread& thread, Value key) const { return contains(th
 
 Result<void> Set::add(Thread& thread, Value key, Hash hash) { return add_key(thread, *this, key, hash); }
 
-Result<void> Set::add(Thread& thread, Value key) { return add_key(thread, *this, key, TRY(hash_key(thread, key))); }
+Result<void> Set::add(Thread& thread, Value key) {
+    Hash hash = ready_hash(key);
+    return add_key(thread, *this, key, hash == unknown_hash ? TRY(hash_key(thread, key)) : hash);
+}
 
 Result<bool> Set::discard(Thread& thread, Value key, Hash hash) {
     SetEntry* entry = TRY(locate(thread, *this, key, hash));
@@ -325,6 +441,11 @@ Result<void> Set::update(Thread& thread, Value iterable) {
         TRY(thread.poll());
     }
     return {};
+}
+
+Result<void> select_keys(Thread& thread, Set& result, const Set& walked, const Set& searched, bool wanted) {
+    return wanted ? add_selected<true>(thread, result, walked, searched)
+                  : add_selected<false>(thread, result, walked, searched);
 }
 
 // Independent of the keys' order. The constants are CPython's, as the order of a set of frozensets depends on them.

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <bit>
+#include <cstdlib>
 
 #include "pycore/number.h"
 #include "pycore/sequence.h"
@@ -35,9 +37,13 @@ Index SliceBounds::clip(Index length) {
     stop = fit(stop);
     if (step == 1)
         return std::max<Index>(stop - start, 0);
-    if (step > 0)
-        return start < stop ? (stop - start - 1) / step + 1 : 0;
-    return stop < start ? (start - stop - 1) / -step + 1 : 0;
+    Index distance = step > 0 ? stop - start : start - stop;
+    if (distance <= 0)
+        return 0;
+    // A division takes as long as the rest of a short slice.
+    auto stride = static_cast<uint64_t>(std::abs(step));
+    bool is_power_of_two = (stride & (stride - 1)) == 0;
+    return (is_power_of_two ? (distance - 1) >> std::countr_zero(stride) : (distance - 1) / std::abs(step)) + 1;
 }
 
 }  // namespace pycore

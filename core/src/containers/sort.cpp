@@ -4,7 +4,7 @@
 #include "containers/merge_sort.h"
 #include "pycore/binary_steps.h"
 #include "pycore/call.h"
-#include "pycore/items.h"
+#include "pycore/tuple_order.h"
 
 namespace pycore {
 namespace {
@@ -39,29 +39,19 @@ struct Latin1Order : InfallibleOrder {
 
 class GeneralOrder {
 public:
-    GeneralOrder(Thread& thread, bool keys_are_tuples) : thread_{thread}, keys_are_tuples_{keys_are_tuples} {}
+    explicit GeneralOrder(Thread& thread) : thread_{thread} {}
 
     bool failed() const { return failed_; }
-    bool less(const Element& left, const Element& right) {
+    PYCORE_INLINE bool less(const Element& left, const Element& right) {
         if (failed_) [[unlikely]]
             return false;
-        Result<bool> answer = keys_are_tuples_ ? tuple_less(left.key_value().as<Tuple>(), right.key_value().as<Tuple>())
-                                               : item_less(thread_, left.key_value(), right.key_value());
+        Result<bool> answer = key_less(thread_, left.key_value(), right.key_value());
         failed_ = answer.failed();
         return answer.value();
     }
 
 private:
-    Result<bool> tuple_less(const Tuple& left, const Tuple& right) {
-        for (Index at = 0; at < left.size && at < right.size; ++at) {
-            if (!TRY(items_equal(thread_, left[at], right[at])))
-                return item_less(thread_, left[at], right[at]);
-        }
-        return left.size < right.size;
-    }
-
     Thread& thread_;
-    bool keys_are_tuples_;
     bool failed_ = false;
 };
 
@@ -198,8 +188,7 @@ Result<void> sort_elements(Thread& thread, Elements elements) {
         if (all_keys([&](Value key) { return &type_of(thread, key) == &type; }))
             return merge_sort(thread, elements, MethodOrder{thread, type, method});
     }
-    return merge_sort(thread, elements,
-                      GeneralOrder{thread, all_keys([](Value key) { return key.is_exact<Tuple>(); })});
+    return merge_sort(thread, elements, GeneralOrder{thread});
 }
 
 Result<void> sort_items(Thread& thread, std::span<Owned> items, Value key, bool reverse) {

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cstring>
-#include <unordered_map>
 
 #include "imports/marshal_format.h"
 #include "pycore/interpreter.h"
@@ -21,12 +20,14 @@ public:
         : thread_{thread}, output_{thread}, version_{version}, allows_code_{allows_code} {}
 
     Result<void> write(Value value) {
+        if (!value.is_object() && depth_ < max_depth)
+            return write_immediate(value);
         if (depth_ >= max_depth || thread_.check_stack().failed()) {
             thread_.take_exception();
             return thread_.raise(Exc::ValueError, "object too deeply nested to marshal");
         }
         ++depth_;
-        TRY(value.is_object() ? write_shared(value) : write_immediate(value));
+        TRY(write_shared(value));
         --depth_;
         return {};
     }
@@ -38,7 +39,8 @@ private:
 
     template <class T>
     Result<void> put(T number) {
-        return output_.append(std::string_view{reinterpret_cast<const char*>(&number), sizeof number});
+        std::memcpy(TRY(output_.extend(sizeof number)), &number, sizeof number);
+        return {};
     }
     Result<void> put_tag(Tag tag) { return put<uint8_t>(static_cast<uint8_t>(tag) | std::exchange(next_tag_bits_, 0)); }
     Result<void> put_size(size_t size) { return size > INT32_MAX ? refuse() : put(static_cast<int32_t>(size)); }
@@ -142,9 +144,9 @@ private:
     Result<void> write_dict(const Dict& dict) {
         TRY(put_tag(Tag::Dict));
         for (size_t at = 0; DictEntry* entry = dict.next(at);) {
-            Ref<Tuple> pair = Tuple::of(thread_, {entry->key, entry->value});
-            TRY(write((*pair)[0]));
-            TRY(write((*pair)[1]));
+            Owned key = entry->key, value = entry->value;
+            TRY(write(key));
+            TRY(write(value));
         }
         return put_tag(Tag::End);
     }
@@ -176,10 +178,11 @@ private:
         if (value == thread_.type(Exc::StopIteration))
             return put_tag(Tag::StopIteration);
         if (version_ >= 3 && (value.object().refcount > 1 || value.is<Str>())) {
-            auto [known, is_new] = positions_.try_emplace(&value.object(), kept_.size());
-            if (!is_new) {
+            Value fresh = Value::small_int(static_cast<int64_t>(kept_.size()));
+            Value address = Value::small_int(static_cast<int64_t>(value.bits() / Heap::granule));
+            if (Value position = TRY(positions_->set_default(thread_, address, fresh)); position != fresh) {
                 TRY(put_tag(Tag::Reference));
-                return put_size(known->second);
+                return put_size(position.as_small_int());
             }
             kept_.emplace_back(value);
             next_tag_bits_ = remembered_bit;
@@ -229,7 +232,7 @@ private:
     bool is_in_code_ = false;
     int depth_ = 0;
     uint8_t next_tag_bits_ = 0;
-    std::unordered_map<const Object*, size_t> positions_;
+    Ref<Dict> positions_ = make<Dict>(thread_);  // In `kept_`, by address.
     std::vector<Owned> kept_;
 };
 

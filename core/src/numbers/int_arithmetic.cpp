@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <functional>
 
 #include "numbers/int_builder.h"
 #include "pycore/long_operation.h"
@@ -233,6 +234,20 @@ private:
     bool carry_;
 };
 
+Result<Owned> combine_magnitudes(Thread& thread, BinaryOp op, const IntView& longer, const IntView& shorter) {
+    IntBuilder result{thread};
+    Limb* limbs = TRY(result.reserve(op == BinaryOp::And ? shorter.size : longer.size));
+    auto combine = [&](auto operation) {
+        return std::transform(shorter.limbs, shorter.limbs + shorter.size, longer.limbs, limbs, operation);
+    };
+    if (op == BinaryOp::And)
+        combine(std::bit_and{});
+    else
+        std::copy(longer.limbs + shorter.size, longer.limbs + longer.size,
+                  op == BinaryOp::Or ? combine(std::bit_or{}) : combine(std::bit_xor{}));
+    return result.finish(false);
+}
+
 Result<Owned> bitwise(Thread& thread, BinaryOp op, const IntView& left, const IntView& right) {
     size_t size = std::max(left.size, right.size);
     if (op == BinaryOp::And && !left.negative)
@@ -241,6 +256,10 @@ Result<Owned> bitwise(Thread& thread, BinaryOp op, const IntView& left, const In
         size = std::min(size, right.size);
     if (size <= 2 && !left.negative && !right.negative)
         return int_from_magnitude(thread, combine_bits(op, low_magnitude(left), low_magnitude(right)), false);
+
+    if (!left.negative && !right.negative)
+        return combine_magnitudes(thread, op, left.size >= right.size ? left : right,
+                                  left.size >= right.size ? right : left);
 
     bool negative = combine_bits<int>(op, left.negative, right.negative);
     Complementer left_bits{left.negative}, right_bits{right.negative}, magnitude{negative};
@@ -333,10 +352,14 @@ Result<void> int_divmod(Thread& thread, Value dividend, Value divisor, Owned& qu
 }
 
 Result<Owned> int_binary(Thread& thread, BinaryOp op, Value left_value, Value right_value) {
-    if (op == BinaryOp::DivMod && left_value.is_small_int() && right_value.is_small_int()) {
-        if (int64_t dividend = left_value.as_small_int(), divisor = right_value.as_small_int();
-            dividend >= 0 && divisor > 0)
-            return Tuple::of(thread, {Value::small_int(dividend / divisor), Value::small_int(dividend % divisor)});
+    if (left_value.is_small_int() && right_value.is_small_int()) {
+        int64_t first = left_value.as_small_int(), second = right_value.as_small_int();
+        if (op == BinaryOp::Add || op == BinaryOp::Subtract)
+            return make_int(thread, op == BinaryOp::Add ? first + second : first - second);
+        if (int64_t product; op == BinaryOp::Multiply && !__builtin_mul_overflow(first, second, &product))
+            return make_int(thread, product);
+        if (op == BinaryOp::DivMod && first >= 0 && second > 0)
+            return Tuple::of(thread, {Value::small_int(first / second), Value::small_int(first % second)});
     }
     IntView left{left_value}, right{right_value};
     Owned quotient, remainder;
@@ -415,6 +438,16 @@ Result<Owned> int_power_modulo(Thread& thread, Value base_value, Value exponent_
             TRY(run_interruptibly(thread, {gmp_base.value, GmpView{exponent}.value, gmp_modulus.value},
                                   [](mpz_t* numbers) { mpz_powm(numbers[0], numbers[0], numbers[1], numbers[2]); }));
         mpz_swap(result.value, done->numbers[0]);
+    } else if (!exponent.negative && exponent.bit_length() <= 32 && modulus.size >= 16 &&
+               base.size < modulus.size / 2) {
+        // The first squares of a short base are short, which GMP's Montgomery form would throw away.
+        mpz_set_ui(result.value, 1);
+        for (uint64_t bit = exponent.bit_length(); bit-- > 0;) {
+            mpz_mul(result.value, result.value, result.value);
+            if (exponent.limb(0) >> bit & 1)
+                mpz_mul(result.value, result.value, gmp_base.value);
+            mpz_mod(result.value, result.value, gmp_modulus.value);
+        }
     } else {
         mpz_powm(result.value, gmp_base.value, GmpView{exponent}.value, gmp_modulus.value);
     }
@@ -424,6 +457,9 @@ Result<Owned> int_power_modulo(Thread& thread, Value base_value, Value exponent_
 }
 
 int int_compare(Value left_value, Value right_value) {
+    if (left_value.is_small_int() && right_value.is_small_int())
+        return (left_value.as_small_int() > right_value.as_small_int()) -
+               (left_value.as_small_int() < right_value.as_small_int());
     IntView left{left_value}, right{right_value};
     if (left.negative != right.negative)
         return left.negative ? -1 : 1;

@@ -3,6 +3,7 @@
 #include "pycore/attributes.h"
 #include "pycore/call.h"
 #include "pycore/classes.h"
+#include "pycore/constructors.h"
 #include "pycore/dict.h"
 #include "pycore/native.h"
 #include "pycore/operations.h"
@@ -50,6 +51,15 @@ Result<Owned> call_new(Thread& thread, Type& type, Args args) {
     return call_with_self(thread, constructor, type, args);
 }
 
+// Most exception classes add nothing to the making of an instance. Empty if this one does.
+Result<Owned> construct_as_ancestor(Thread& thread, Type& type, Args args) {
+    const Type& ancestor = native_ancestor(type);
+    if (!ancestor.slots.construct || overrides(thread, type, ancestor, thread.name<"__init__">()) ||
+        overrides(thread, type, ancestor, thread.name<"__new__">()))
+        return Owned{};
+    return ancestor.slots.construct(thread, type, args);
+}
+
 }  // namespace
 
 Result<bool> is_abstract(Thread& thread, Value value) {
@@ -78,6 +88,12 @@ Result<Owned> call_type(Thread& thread, Value callee, Args args) {
         Result<Owned> made = type.slots.construct(thread, type, args);
         if (made.failed() || made.value())
             return made;
+    }
+    if (type.instance_kind == Kind::Exception && type.has(IsClass)) {
+        if (Owned made = TRY(construct_as_ancestor(thread, type, args)))
+            return made;
+    } else if (&type == &thread.type(Kind::Object) && args.count == 0 && !args.names) {
+        return create_plain_object(thread, type, false);
     }
     TRY(thread.check_stack(" while calling a Python object"));
     Owned instance = TRY(call_new(thread, type, args));

@@ -1,7 +1,6 @@
 #include "pycore/bytes.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 
 #include "pycore/short_strings.h"
@@ -81,11 +80,11 @@ Result<void> Bytes::resize(Thread& thread, Ref<Bytes>& bytes, Index length) {
 Result<Ref<ByteArray>> ByteArray::from(Thread& thread, std::string_view bytes) {
     Ref<ByteArray> array = make<ByteArray>(thread);
     TRY(array->resize(thread, static_cast<Index>(bytes.size())));
-    bytes.copy(array->data(), bytes.size());
+    copy_bytes(array->data(), bytes.data(), bytes.size());
     return array;
 }
 
-ByteArray::~ByteArray() { std::free(storage); }
+ByteArray::~ByteArray() { free_storage(storage, capacity); }
 
 Result<void> ByteArray::resize(Thread& thread, Index length) {
     if (length == size)
@@ -100,16 +99,17 @@ Result<void> ByteArray::resize(Thread& thread, Index length) {
         bool grows_gradually = length > size && length <= size + size / 2 + 16 && size > 0;
         Index wanted = length + 1 + (grows_gradually ? length / 4 + 8 : 0);
         bool moves_to_front = start != storage;
-        auto* moved = static_cast<char*>(std::realloc(moves_to_front ? nullptr : storage, wanted));
-        if (!moved && !fits)
-            return thread.raise(Exc::MemoryError);
-        if (moved && moves_to_front) {
-            std::memcpy(moved, start, std::min(size, length));
-            std::free(storage);
-        }
-        if (moved) {
+        Result<void*> outcome = resize_storage(thread, moves_to_front ? nullptr : storage, capacity, wanted);
+        if (outcome.ok()) {
+            auto* moved = static_cast<char*>(outcome.value());
+            if (moves_to_front) {
+                std::memcpy(moved, start, std::min(size, length));
+                free_storage(storage, capacity);
+            }
             start = storage = moved;
             capacity = wanted;
+        } else if (!fits || !thread.catch_exception(Exc::MemoryError)) {
+            return Raised{};
         }
     }
     size = length;

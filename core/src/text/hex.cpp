@@ -27,9 +27,18 @@ Result<HexGrouping> HexGrouping::of(Thread& thread, Value separator, int size, C
 Result<Ref<Str>> to_hex(Thread& thread, std::string_view bytes, HexGrouping grouping) {
     auto count = static_cast<Index>(bytes.size());
     Index group = grouping.size == 0 ? INT64_MAX : std::abs(Index{grouping.size});
-    Index separators = count == 0 ? 0 : (count - 1) / group;
+    Index separators = count <= group ? 0 : (count - 1) / group;
     Ref<Str> text = TRY(Str::uninitialized(thread, 2 * count + separators, separators ? grouping.separator : 0));
     uint8_t* out = text->data();
+    if (separators == 0) {
+        // By arithmetic, which becomes vector code.
+        auto digit = [](uint8_t value) -> uint8_t { return value + (value < 10 ? '0' : 'a' - 10); };
+        for (uint8_t byte : bytes) {
+            uint16_t pair = digit(byte >> 4) | digit(byte & 15) << 8;
+            std::memcpy(std::exchange(out, out + 2), &pair, 2);
+        }
+        return text;
+    }
     Index left_in_group = grouping.size > 0 ? count - separators * group : group;
     for (uint8_t byte : bytes) {
         if (left_in_group-- == 0) {

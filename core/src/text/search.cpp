@@ -1,6 +1,8 @@
 // Substring search. A filter on the needle's first and last units finds candidates, a block at a time. Text that
 // keeps fooling the filter would take quadratic time, so then the search goes on by Knuth, Morris and Pratt's method.
 #include <algorithm>
+#include <array>
+#include <numeric>
 
 #include "pycore/text_view.h"
 
@@ -26,9 +28,35 @@ Index count_unit(const Unit* units, Index length, Unit wanted) {
     return total;
 }
 
+// A unit of ones for each place in a block where the needle's first and last units both match.
+template <class Unit>
+PYCORE_INLINE unsigned __int128 candidates_at(const Unit* text, const Unit* needle, Index last) {
+    Block<Unit> firsts, lasts;
+    std::memcpy(&firsts, text, sizeof(firsts));
+    std::memcpy(&lasts, text + last, sizeof(lasts));
+    return __builtin_bit_cast(unsigned __int128, (firsts == needle[0]) & (lasts == needle[last]));
+}
+
+// Each serves as a needle of one unit, in any width.
+constexpr auto widened_bytes = [] {
+    std::array<uint32_t, 256> units;
+    std::iota(units.begin(), units.end(), 0);
+    return units;
+}();
+
+// Skips the wide units that lack this byte, since memchr() has the machine's widest vectors.
+Index skip_to_byte(TextView text, Index start, uint8_t byte) {
+    const void* found = std::memchr(text.data + start * text.width, byte, (text.length - start) * text.width);
+    return found ? (static_cast<const uint8_t*>(found) - text.data) >> text.width / 2 : text.length;
+}
+
 }  // namespace
 
 void Searcher::convert_needle() {
+    if (needle_.length == 1 && needle_.width == 1) {
+        needle_ = {&widened_bytes[*needle_.data], 1, haystack_.width};
+        return;
+    }
     if (needle_.length > haystack_.length ||
         (needle_.width > haystack_.width && needle_.lowest_ceiling() > haystack_.ceiling())) {
         is_hopeless_ = true;
@@ -78,10 +106,7 @@ Index Searcher::scan_forward(Index start) {
     Index limit = haystack_.length - last;
     for (Index position = start; position < limit;) {
         if (position + block_length<Unit> <= limit) {
-            Block<Unit> firsts, lasts;
-            std::memcpy(&firsts, text + position, sizeof(firsts));
-            std::memcpy(&lasts, text + position + last, sizeof(firsts));
-            auto hits = __builtin_bit_cast(unsigned __int128, (firsts == needle[0]) & (lasts == needle[last]));
+            unsigned __int128 hits = candidates_at(text + position, needle, last);
             if (hits == 0) {
                 position += block_length<Unit>;
                 continue;
@@ -105,9 +130,15 @@ Index Searcher::scan_backward(Index stop) {
     const Unit* needle = needle_.units<Unit>();
     Index last = needle_.length - 1;
     for (Index position = stop - needle_.length; position >= 0; --position) {
-        if (text[position] != needle[0] || text[position + last] != needle[last])
+        if (Index first = position + 1 - block_length<Unit>; first >= 0) {
+            unsigned __int128 hits = candidates_at(text + first, needle, last);
+            position -= __builtin_clzg(hits, 128 - 1) / (8 * sizeof(Unit));
+            if (hits == 0)
+                continue;
+        } else if (text[position] != needle[0] || text[position + last] != needle[last]) {
             continue;
-        if (std::memcmp(text + position, needle, last * sizeof(Unit)) == 0)
+        }
+        if (last < 2 || std::memcmp(text + position, needle, last * sizeof(Unit)) == 0)
             return position;
         if (is_wasteful(haystack_.length - position))
             return scan_by_borders<Unit, -1>(position + last);
@@ -120,8 +151,10 @@ Index Searcher::next(Index start) {
         return -1;
     if (needle_.length == 0)
         return start;
-    if (haystack_.width != 1)
+    if (haystack_.width != 1) {
+        start = skip_to_byte(haystack_, start, *needle_.data);
         return haystack_.width == 2 ? scan_forward<uint16_t>(start) : scan_forward<uint32_t>(start);
+    }
     if (needle_.length > 1)
         return scan_forward<uint8_t>(start);
     const void* found = std::memchr(haystack_.data + start, *needle_.data, haystack_.length - start);
@@ -133,6 +166,10 @@ Index Searcher::previous(Index stop) {
         return -1;
     if (needle_.length == 0)
         return stop;
+    if (needle_.length == 1 && haystack_.width == 1) {
+        const void* found = memrchr(haystack_.data, *needle_.data, stop);
+        return found ? static_cast<const uint8_t*>(found) - haystack_.data : -1;
+    }
     return haystack_.visit([&]<class Unit>(const Unit*) { return scan_backward<Unit>(stop); });
 }
 

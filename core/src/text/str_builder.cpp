@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
 
 #include "pycore/operations.h"
@@ -18,7 +19,7 @@ Result<void> StrBuilder::reserve(Index extra, CodePoint largest) {
     if (width != width_ || extra > capacity_ - length_) [[unlikely]] {
         if (extra > INT64_MAX / 16 - length_)
             return thread_.raise(Exc::MemoryError);
-        Index capacity = std::max({length_ + extra, 2 * length_, Index{64}});
+        Index capacity = std::max(length_ + extra + 64, 2 * length_);  // Short pieces often follow a long one.
         bool keeps_units = width == width_ && data_ != small_;
         void* storage = std::realloc(keeps_units ? data_ : nullptr, capacity * width);
         if (!storage)
@@ -100,7 +101,15 @@ Result<void> StrBuilder::append(CodePoint code_point, Index count) {
     return {};
 }
 
-Result<void> StrBuilder::append_repr(Value value) { return append(*TRY(repr(thread_, value))); }
+Result<void> StrBuilder::append_repr(Value value) {
+    if (constexpr Index longest = 20; value.is_small_int() && width_ == 1) {
+        TRY(reserve(longest, '9'));
+        auto* start = reinterpret_cast<char*>(data_);
+        length_ = std::to_chars(start + length_, start + length_ + longest, value.as_small_int()).ptr - start;
+        return {};
+    }
+    return append(*TRY(repr(thread_, value)));
+}
 
 Result<Ref<Str>> StrBuilder::finish() {
     if (largest_ < 0x80) [[likely]]

@@ -67,6 +67,28 @@ bool has_surrogate(const Str& text) {
     });
 }
 
+template <class Emit>
+PYCORE_INLINE void for_each_code_point(std::string_view well_formed, Emit emit) {
+    const auto* at = reinterpret_cast<const uint8_t*>(well_formed.data());
+    for (const uint8_t* end = at + well_formed.size(); at < end;) {
+        CodePoint lead = *at;
+        auto tail = [&](int position) -> CodePoint { return at[position] & 0x3f; };
+        if (lead < 0x80) {
+            emit(lead);
+            at += 1;
+        } else if (lead < 0xe0) {
+            emit((lead & 0x1f) << 6 | tail(1));
+            at += 2;
+        } else if (lead < 0xf0) {
+            emit((lead & 0x0f) << 12 | tail(1) << 6 | tail(2));
+            at += 3;
+        } else {
+            emit((lead & 0x07) << 18 | tail(1) << 12 | tail(2) << 6 | tail(3));
+            at += 4;
+        }
+    }
+}
+
 }  // namespace
 
 Utf8Run measure_utf8(std::string_view bytes) {
@@ -80,12 +102,18 @@ Utf8Run measure_utf8(std::string_view bytes) {
             ++position;
             continue;
         }
-        size_t size = sequence_size(lead);
-        if (size == 0 || size > bytes.size() - position || valid_bytes(data + position, size) < size)
+        // A branch for each size, so that the next position does not wait for the lead.
+        auto take = [&](size_t size) {
+            bool is_whole = size <= bytes.size() - position && valid_bytes(data + position, size) == size;
+            if (is_whole) [[likely]] {
+                position += size;
+                tail_bytes += size - 1;
+            }
+            return is_whole;
+        };
+        if (!(lead < 0xe0 ? lead >= 0xc2 && take(2) : lead < 0xf0 ? take(3) : lead < 0xf5 && take(4)))
             break;
         highest_lead = std::max(highest_lead, lead);
-        position += size;
-        tail_bytes += size - 1;
     }
     CodePoint ceiling = highest_lead == 0 ? 0x7f : highest_lead < 0xc4 ? 0xff : highest_lead < 0xf0 ? 0xffff : 0x10ffff;
     return {position, static_cast<Index>(position - tail_bytes), ceiling};
@@ -94,18 +122,7 @@ Utf8Run measure_utf8(std::string_view bytes) {
 void read_utf8(std::string_view well_formed, TextWriter writer) {
     size_t ascii_size = ascii_prefix(well_formed);
     writer.write(well_formed.substr(0, ascii_size));
-    const auto* at = reinterpret_cast<const uint8_t*>(well_formed.data());
-    const uint8_t* end = at + well_formed.size();
-    for (at += ascii_size; at < end;) {
-        CodePoint code_point = *at++;
-        if (code_point >= 0x80) {
-            int tail_size = code_point < 0xe0 ? 1 : code_point < 0xf0 ? 2 : 3;
-            code_point &= 0x3fu >> tail_size;
-            while (tail_size-- > 0)
-                code_point = code_point << 6 | (*at++ & 0x3f);
-        }
-        writer.write(code_point);
-    }
+    for_each_code_point(well_formed.substr(ascii_size), [&](CodePoint code_point) { writer.write(code_point); });
 }
 
 Result<Ref<Str>> str_from_run(Thread& thread, std::string_view bytes, const Utf8Run& run) {
@@ -117,17 +134,28 @@ Result<Ref<Str>> str_from_run(Thread& thread, std::string_view bytes, const Utf8
         return Str::from_code_point(thread, only);
     }
     Ref<Str> text = TRY(Str::uninitialized(thread, run.length, run.ceiling));
-    read_utf8(bytes.substr(0, run.size), TextWriter{*text});
+    if (text->width() == 2) {
+        auto* out = text->data<uint16_t>();
+        for_each_code_point(bytes.substr(0, run.size), [&](CodePoint unit) { *out++ = static_cast<uint16_t>(unit); });
+    } else {
+        read_utf8(bytes.substr(0, run.size), TextWriter{*text});
+    }
     return text;
 }
 
 size_t utf8_size(TextView text) {
     if (text.is_ascii)
         return text.length;
-    return text.visit([&](const auto* units) {
+    return text.visit([&]<class Unit>(const Unit* units) {
+        // Counting in units as narrow as the text's puts the most in a vector.
+        constexpr Index batch = 112;
         size_t size = text.length;
-        for (CodePoint code_point : std::span{units, units + text.length})
-            size += (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
+        for (Index start = 0; start < text.length; start += batch) {
+            Unit extra = 0;
+            for (CodePoint code_point : std::span{units + start, units + std::min(start + batch, text.length)})
+                extra += (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
+            size += extra;
+        }
         return size;
     });
 }

@@ -1,6 +1,7 @@
 // Unary and binary operators.
 #include "arithmetic.h"
 
+#include "pycore/binary_steps.h"
 #include "pycore/next_store.h"
 #include "pycore/semantics.h"
 
@@ -140,6 +141,24 @@ Step constant_binary_op(Thread& thread, Constant left, Value right, Operator whi
     return resolve_binary(thread, which.op, which.is_in_place, left, right);
 }
 
+// Two of one native type, such as sets or complex numbers, of which only the left need be asked.
+PYCORE_INLINE bool are_alike(Value left, Value right, Operator which) {
+    if (!left.is_object() || !right.is_object() || left.object().shape != right.object().shape)
+        return false;
+    const Type& type = *left.object().shape->type;
+    return !type.has(IsClass) && !type.has(HasOwnModel) && left.object().kind != Kind::Str &&
+           left.object().kind != Kind::Int && left.object().kind != Kind::Float && type.slots.binary[which.op] &&
+           !(which.is_in_place && type.slots.in_place[which.op]);
+}
+PYCORE_INLINE Step on_alike(Thread& thread, Value left, Value right, Operator which) {
+    if (!are_alike(left, right, which)) [[unlikely]]
+        return Step::miss();
+    Owned result = TRY(left.object().shape->type->slots.binary[which.op](thread, left, right));
+    if (result == NotImplemented) [[unlikely]]
+        return binary_after_left(thread, which.op, left, right, which.is_in_place);
+    return result;
+}
+
 // Counting: `total += a < b`.
 PYCORE_INLINE Step add_bool(SmallInt left, Bool right, Only<Add> add) {
     return on_ints(left, SmallInt{Value::small_int(right.as_bool())}, add);
@@ -173,9 +192,10 @@ constexpr Opcode arithmetic_opcodes[] = {
         float_form<TrueDivide, __VA_ARGS__>, float_form<ClassicDivide, __VA_ARGS__>
 
 constexpr Opcode register_forms[] = {
-    INT_FORMS(SmallInt, SmallInt),         FLOAT_FORMS(SmallFloat, SmallFloat), FLOAT_FORMS(Number, Number),
-    float_form<Power, SmallFloat, Number>, form<add_bool>("ADD_INT_BOOL"),      any_int_form<Value, Value>,
-    wide_int_form<Value, Value>,
+    INT_FORMS(SmallInt, SmallInt),  FLOAT_FORMS(SmallFloat, SmallFloat),
+    FLOAT_FORMS(Number, Number),    float_form<Power, SmallFloat, Number>,
+    form<add_bool>("ADD_INT_BOOL"), any_int_form<Value, Value>,
+    wide_int_form<Value, Value>,    form<on_alike, are_alike>("BINARY_ALIKE"),
 };
 constexpr Opcode right_constant_forms[] = {
     INT_FORMS(SmallInt, Const<SmallInt>), FLOAT_FORMS(SmallFloat, Const<SmallFloat>),

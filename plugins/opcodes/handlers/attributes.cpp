@@ -141,6 +141,24 @@ PYCORE_INLINE Effect load_shared_method(Thread& thread, Movable object, Name nam
     return load_method(thread, object, name, callee, self, cache);
 }
 
+// For a value that is no object, such as a small int.
+bool plans_immediate_method(Thread& thread, Value object, Name name, Out, Out, AttrCache& cache) {
+    Type& type = type_of(thread, object);
+    Value method = object.is_object() ? Value{} : type.lookup(thread, name);
+    if (!method.has_kind(Kind::NativeMethod))
+        return false;
+    cache.version = version_of(thread, type);
+    cache.value_bits = method.bits();
+    return true;
+}
+
+PYCORE_INLINE Effect load_immediate_method(Thread& thread, Movable object, Name, Out callee, Out self,
+                                           AttrCache& cache) {
+    if (object.is_object() || type_of(thread, object).version != cache.version) [[unlikely]]
+        return Effect::miss();
+    return give_method(callee, self, cache.value().object(), object.take());
+}
+
 Step load_super_attr(Thread& thread, Value super, Value type, Value self, Name name, Immediate is_explicit) {
     return TRY(find_super_attr(thread, super, type, self, name, is_explicit, false)).callee;
 }
@@ -243,6 +261,7 @@ constexpr Opcode method_forms[] = {
     form<load_callee<load_from_class<Access::Method>>, for_method<on_class<Access::Method>>>("LOAD_METHOD_OF_CLASS"),
     form<load_callee<load_from_class<Access::StaticMethod>>, for_method<on_class<Access::StaticMethod>>>(
         "LOAD_METHOD_STATIC"),
+    form<load_immediate_method, plans_immediate_method>("LOAD_METHOD_OF_IMMEDIATE"),
     form<load_class_method, for_method<on_class<Access::ClassMethod>>>("LOAD_METHOD_CLASSMETHOD"),
     form<load_shared_method, for_method<plans_shared<SharedReads>>>("LOAD_METHOD_ANY_SHAPE"),
 };

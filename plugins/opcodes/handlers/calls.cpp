@@ -7,7 +7,9 @@
 namespace pycore::handlers {
 namespace {
 
-Step call_op(Thread& thread, Sources sources, CallCache&) { return call_with_names(thread, sources, nullptr); }
+PYCORE_INLINE Step call_op(Thread& thread, Sources sources, CallCache&) {
+    return call_with_names(thread, sources, nullptr);
+}
 
 // Whether the positional parameters that a call leaves out all have defaults, and there are no others.
 PYCORE_INLINE bool defaults_suffice(Thread& thread, Value callee, size_t given) {
@@ -129,6 +131,23 @@ struct AnyNative {
     }
 };
 
+// Such as a partial, a cached function or a slot wrapper: never a Python call in disguise.
+struct NativeObject {
+    static constexpr const char* label = "CALL_NATIVE_OBJECT";
+    PYCORE_INLINE static bool suits(Thread&, Sources sources, CallCache&) {
+        Value callee = sources[0];
+        return (callee.has_kind(Kind::Native) || callee.has_kind(Kind::SlotWrapper) ||
+                callee.has_kind(Kind::WeakRef)) &&
+               !callee.object().shape->type->has(IsClass) && callee.object().shape->type->slots.call;
+    }
+    PYCORE_INLINE static Step run(Thread& thread, Sources sources, CallCache&) {
+        TRY(thread.check_stack());
+        Gathered values{sources.without_first()};
+        auto* slot = sources[0].object().shape->type->slots.call;
+        return finish_native_call(sources, slot(thread, sources[0], {values.data(), sources.count - 1}));
+    }
+};
+
 struct TypeOf {
     static constexpr const char* label = "CALL_TYPE";
     PYCORE_INLINE static bool suits(Thread& thread, Sources sources, CallCache&) {
@@ -238,7 +257,16 @@ constexpr Opcode call_forms[] = {
     call_form<NativeWithDefaults>,
     call_form<AnyNative, 2>,
     call_form<AnyNative, 3>,
+    call_form<AnyNative, 1>,
+    call_form<AnyNative, 4>,
     call_form<AnyNative>,
+    call_form<NativeObject, 1>,
+    call_form<NativeObject, 2>,
+    call_form<NativeObject, 3>,
+    call_form<NativeObject>,
+    call_form<Bound, 1>,
+    call_form<Bound, 2>,
+    call_form<Bound, 4>,
     call_form<Bound>,
     call_form<Unwrapped>,
     call_form<PlainClass, 2>,

@@ -84,19 +84,22 @@ PYCORE_INLINE Step finish_native_call(Sources sources, Result<Owned> result) {
     return result;
 }
 
+PYCORE_INLINE bool has_own_receiver(Thread& thread, Sources sources, const NativeFunction& method) {
+    return sources.count > 1 && &type_of(thread, sources[1]) == method.owner.get();
+}
+
 // A native function, or a method on exactly its own type, given all its parameters by position.
 template <Kind Which>
 struct ExactNative {
     static constexpr const char* label = Which == Kind::NativeMethod ? "CALL_NATIVE_METHOD" : "CALL_NATIVE";
-    PYCORE_INLINE static bool suits(Thread&, Sources sources, CallCache&) {
+    PYCORE_INLINE static bool suits(Thread& thread, Sources sources, CallCache&) {
         if (!sources[0].has_kind(Which) || sources.count > Gathered::inline_capacity)
             return false;
         auto& function = sources[0].as<NativeFunction>();
         if (!function.def->takes_exactly(sources.count - 1))
             return false;
         if constexpr (Which == Kind::NativeMethod)
-            return sources.count > 1 && sources[1].is_object() &&
-                   sources[1].object().shape->type == function.owner.get();
+            return has_own_receiver(thread, sources, function);
         else
             return !function.def->signature.has_self;
     }
@@ -109,7 +112,7 @@ struct ExactNative {
 // The same, leaving out parameters that have defaults.
 struct NativeWithDefaults {
     static constexpr const char* label = "CALL_NATIVE_WITH_DEFAULTS";
-    PYCORE_INLINE static bool suits(Thread&, Sources sources, CallCache&) {
+    PYCORE_INLINE static bool suits(Thread& thread, Sources sources, CallCache&) {
         if (!sources[0].is<NativeFunction>())
             return false;
         auto& function = sources[0].as<NativeFunction>();
@@ -118,7 +121,7 @@ struct NativeWithDefaults {
             return false;
         if (function.kind != Kind::NativeMethod)
             return !function.def->signature.has_self;
-        return sources.count > 1 && sources[1].is_object() && sources[1].object().shape->type == function.owner.get();
+        return has_own_receiver(thread, sources, function);
     }
     PYCORE_INLINE static Step run(Thread& thread, Sources sources, CallCache&) {
         Gathered values{sources.without_first()};

@@ -72,7 +72,8 @@ Step match_exception(Thread& thread, Value exception, Value classes) {
     return Step::boolean(TRY(matches_handler(thread, exception, classes)));
 }
 
-Step intrinsic(Thread& thread, Frame& frame, Immediate number, Sources operands) {
+template <class Operands>
+PYCORE_INLINE Step intrinsic(Thread& thread, Frame& frame, Immediate number, Operands operands) {
     std::span<const Intrinsic> table = intrinsics(thread);
     if (number >= table.size() || table[number].operand_count != operands.count)
         return Step::miss();
@@ -104,12 +105,15 @@ constexpr Opcode control_opcodes[] = {
                          StartsHandling),
     opcode<pop_handled>("POP_HANDLED", "previous", "Goes back to handling the previous exception."),
     opcode<match_exception>("MATCH_EXCEPTION", "exception, classes", "Says whether an `except` clause applies."),
-    opcode<intrinsic>("INTRINSIC", "number, operands", "Runs one of the core's or a plugin's intrinsics."),
+    opcode<intrinsic<Sources>>("INTRINSIC", "number, operands", "Runs one of the core's or a plugin's intrinsics."),
 };
 
 constexpr Opcode false_forms[] = {jump_on_bool<false>};
 constexpr Opcode true_forms[] = {jump_on_bool<true>};
-constexpr Forms control_forms[] = {{"numbers", "JUMP_IF_FALSE", false_forms}, {"numbers", "JUMP_IF_TRUE", true_forms}};
+constexpr Opcode intrinsic_forms[] = {form<intrinsic<FixedSources<1>>>("INTRINSIC_1")};
+constexpr Forms control_forms[] = {{"calls", "INTRINSIC", intrinsic_forms},
+                                   {"numbers", "JUMP_IF_FALSE", false_forms},
+                                   {"numbers", "JUMP_IF_TRUE", true_forms}};
 
 }  // namespace
 

@@ -84,6 +84,14 @@ Effect unpack_into(Thread& thread, Owned iterable, Outs targets, Index before, I
 }
 
 Effect unpack_op(Thread& thread, Owned iterable, Outs targets) {
+    // Such as a named tuple.
+    if (const auto* tuple = iterable.as_if<Tuple>();
+        tuple && tuple->values().size() == targets.count &&
+        tuple->shape->type->slots.iter == thread.type<Tuple>().slots.iter) {
+        for (size_t position = 0; position < targets.count; ++position)
+            targets.set(position, tuple->items()[position]);
+        return {};
+    }
     return unpack_into(thread, std::move(iterable), targets, static_cast<Index>(targets.count), -1);
 }
 

@@ -44,9 +44,15 @@ Result<void> assign_extended_slice(Thread& thread, List& list, SliceBounds bound
     if (std::ssize(items) != count)
         return thread.raise(Exc::ValueError, "attempt to assign sequence of size {} to extended slice of size {}",
                             items.size(), count);
-    Ref<List> removed = TRY(List::with_capacity(thread, count));
-    for (Index at = 0; at < count; ++at)
-        removed->append_reserved(std::exchange(list.storage[bounds.start + at * bounds.step], items[at]));
+    // Holds what might die until the list is whole again.
+    Ref<List> removed;
+    for (Index at = 0; at < count; ++at) {
+        Owned& place = list.storage[bounds.start + at * bounds.step];
+        if (place.is_object() && !removed)
+            removed = TRY(List::with_capacity(thread, count - at));
+        if (Owned old = std::exchange(place, items[at]); old.is_object())
+            removed->append_reserved(std::move(old));
+    }
     return {};
 }
 

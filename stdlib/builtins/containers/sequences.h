@@ -71,8 +71,9 @@ Result<Owned> sequence_get_item(Thread& thread, Value self, Value key) {
         return self;
     return build_sequence<Sequence>(thread, length, [&](Owned* place) {
         const Owned* items = sequence.items();
-        for (Index at = 0; at < length; ++at)
-            new (place + at) Owned{items[bounds.start + at * bounds.step]};
+#pragma clang loop unroll(disable)
+        for (Index at = 0, first = bounds.start, step = bounds.step; at < length; ++at)
+            new (place + at) Owned{items[first + at * step]};
     });
 }
 

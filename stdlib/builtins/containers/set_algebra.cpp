@@ -1,7 +1,5 @@
 #include "set_algebra.h"
 
-#include <algorithm>
-
 #include "pycore/dict.h"
 #include "pycore/items.h"
 #include "pycore/set_walking.h"
@@ -55,46 +53,6 @@ private:
 
 Ref<Set> empty_like(Thread& thread, const Set& set) { return make_as<Set>(thread, thread.type(set.kind)); }
 
-template <bool Wanted>
-PYCORE_INLINE Result<void> add_if(Thread& thread, Set& result, const Set& searched, Value key, Hash hash) {
-    return TRY(searched.contains(thread, key, hash)) == Wanted ? result.add(thread, key, hash) : Result<void>{};
-}
-
-// The keys of `walked` for which `key in searched` is `Wanted`, in their order.
-// Whether a key is wanted is hard to predict, so a pass with no branches first drops those that the first probe
-// shows are not. Nearly all that remain then go the same way.
-template <bool Wanted>
-Result<void> add_selected(Thread& thread, Set& result, const Set& walked, const Set& searched) {
-    constexpr size_t batch_size = 32;
-    for (size_t start = 0; walked.table && start <= walked.mask; start += batch_size) {
-        const SetEntry unused;
-        const SetEntry* first_probes = searched.table ? searched.table : &unused;
-        size_t mask = searched.mask;
-        struct {
-            uint64_t key;
-            Hash hash;
-        } candidates[batch_size];
-        size_t count = 0;
-        for (const SetEntry& entry : std::span{walked.table + start, std::min(batch_size, walked.mask + 1)}) {
-            const SetEntry& probed = first_probes[entry.hash & mask];
-            bool is_possible = Wanted ? int{!probed.key.is_empty()} | int{probed.hash != 0} : probed.key != entry.key;
-            candidates[count] = {entry.key.bits(), entry.hash};
-            count += int{is_possible} & int{!entry.key.is_empty()};
-        }
-        // Owned, since a comparison may change either set.
-        for (size_t at = 0; at < count; ++at)
-            retain(Value::from_bits(candidates[at].key));
-        Result<void> outcome;
-        for (size_t at = 0; at < count; ++at) {
-            Owned key = Owned::adopt(Value::from_bits(candidates[at].key));
-            if (outcome.ok())
-                outcome = add_if<Wanted>(thread, result, searched, key, candidates[at].hash);
-        }
-        TRY(outcome);
-    }
-    return {};
-}
-
 // Whether, for some key, `key in set` is `wanted`.
 Result<bool> any_membership(Thread& thread, Keys keys, const Set& set, bool wanted) {
     while (TRY(keys.next(thread))) {
@@ -114,11 +72,12 @@ Result<Ref<Set>> intersection(Thread& thread, const Set& set, Value other) {
     Ref<Set> result = empty_like(thread, set);
     if (const Set* second = other.as_if<Set>()) {
         bool walks_first = second->size > set.size;
-        TRY(add_selected<true>(thread, *result, walks_first ? set : *second, walks_first ? *second : set));
+        TRY(select_keys(thread, *result, walks_first ? set : *second, walks_first ? *second : set, true));
         return result;
     }
     for (Keys keys = TRY(Keys::of_iterable(thread, other)); TRY(keys.next(thread));) {
-        TRY(add_if<true>(thread, *result, set, keys.key, keys.hash));
+        if (TRY(set.contains(thread, keys.key, keys.hash)))
+            TRY(result->add(thread, keys.key, keys.hash));
         if (result->size > 0 && result->size >= set.size)
             break;
     }
@@ -134,7 +93,7 @@ Result<Ref<Set>> difference(Thread& thread, const Set& set, Value other) {
     }
     Ref<Set> result = empty_like(thread, set);
     if (other.is<Set>()) {
-        TRY(add_selected<false>(thread, *result, set, other.as<Set>()));
+        TRY(select_keys(thread, *result, set, other.as<Set>(), false));
         return result;
     }
     for (Keys keys = Keys::of_table(set); TRY(keys.next(thread));) {

@@ -1,6 +1,9 @@
 // The functions on numbers.
+#include <charconv>
+
 #include "../numbers/numbers.h"
 #include "functions.h"
+#include "pycore/short_strings.h"
 
 namespace pycore::builtins {
 namespace {
@@ -27,10 +30,15 @@ Result<Owned> builtin_round(Thread& thread, Value number, Value digits) {
 }
 
 template <int Base, char Letter>
-Result<std::string> prefixed_digits(Thread& thread, Value number) {
+Result<Ref<Str>> prefixed_digits(Thread& thread, Value number) {
+    if (number.is_small_int() && number.as_small_int() >= 0) {
+        char text[2 + 64] = {'0', Letter};
+        return make_ascii_str(thread, text,
+                              std::to_chars(text + 2, std::end(text), number.as_small_int(), Base).ptr - text);
+    }
     std::string text = TRY(int_to_text(thread, TRY(to_exact_int(thread, number)), Base));
     text.insert(text.begin() + (text[0] == '-'), {'0', Letter});
-    return text;
+    return Str::from_latin1(thread, text);
 }
 
 constexpr MethodDef functions[] = {

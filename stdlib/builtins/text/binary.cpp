@@ -1,5 +1,6 @@
 #include "binary.h"
 
+#include <array>
 #include <numeric>
 
 #include "../formatting/formatting.h"
@@ -40,20 +41,6 @@ Result<Ref<Bytes>> zeros(Thread& thread, Kind maker, Index count) {
     return bytes;
 }
 
-// Null unless the source is a plain list or tuple of ints that are all in range.
-Result<Ref<Bytes>> pack_small_ints(Thread& thread, Value source) {
-    Values items = source.is_exact<List>() || source.is_exact<Tuple>() ? items_of(source) : Values{};
-    if (items.empty())
-        return nullptr;
-    Ref<Bytes> bytes = TRY(allocate_bytes(thread, static_cast<Index>(items.size())));
-    for (char* out = bytes->data(); Value item : items) {
-        if (!item.is_small_int() || static_cast<uint64_t>(item.as_small_int()) > 255)
-            return nullptr;
-        *out++ = static_cast<char>(item.as_small_int());
-    }
-    return bytes;
-}
-
 Result<Owned> compare_binary(Thread& thread, Value self, Value other, CompareOp op) {
     bool is_equality = op == CompareOp::Equal || op == CompareOp::NotEqual;
     auto answer = [&](std::string_view theirs) {
@@ -91,6 +78,26 @@ Result<Owned> concat_binary(Thread& thread, Value self, Value other) {
     return draft.finish();
 }
 
+// Empty unless every part is plain bytes or a plain bytearray.
+Result<Owned> join_plainly(Thread& thread, Value self, Values parts) {
+    TextView separator = bytes_of(self);
+    Index length = -separator.length;
+    for (Value part : parts) {
+        if ((!part.has_exact_kind(Kind::Bytes) && !part.is_exact<ByteArray>()) ||
+            __builtin_add_overflow(length, separator.length + std::ssize(bytes_of(part)), &length))
+            return Owned{};
+    }
+    if (length <= 1 || is_text(self))
+        return Owned{};
+    Draft draft = TRY(Draft::like(thread, self, length, 0xff));
+    draft.write(bytes_of(parts.front()));
+    for (Value part : parts.subspan(1)) {
+        draft.write(separator);
+        draft.write(bytes_of(part));
+    }
+    return draft.finish();
+}
+
 Result<Ref<Str>> binary_to_str(Thread& thread, Value self) {
     TRY(warn_of_bytes(thread, self.is<Bytes>() ? "str() on a bytes instance" : "str() on a bytearray instance"));
     return thread.type(self.object().kind).slots.repr(thread, self);
@@ -102,6 +109,19 @@ Result<void> warn_of_bytes(Thread& thread, std::string_view message) {
     if (thread.interpreter.options().bytes_warning == 0)
         return {};
     return warn(thread, Exc::BytesWarning, message);
+}
+
+Result<Ref<Bytes>> pack_small_ints(Thread& thread, Value source) {
+    Values items = source.is_exact<List>() || source.is_exact<Tuple>() ? items_of(source) : Values{};
+    if (items.empty())
+        return nullptr;
+    Ref<Bytes> bytes = TRY(allocate_bytes(thread, static_cast<Index>(items.size())));
+    for (char* out = bytes->data(); Value item : items) {
+        if (!item.is_small_int() || static_cast<uint64_t>(item.as_small_int()) > 255)
+            return nullptr;
+        *out++ = static_cast<char>(item.as_small_int());
+    }
+    return bytes;
 }
 
 Result<Ref<Bytes>> bytes_from_items(Thread& thread, Value source, const char* complaint, const char* item_name) {
@@ -135,6 +155,8 @@ Result<Ref<Bytes>> bytes_from_arguments(Thread& thread, Kind maker, Value source
     }
     if (!source)
         return Bytes::from(thread, {});
+    if (source.is_exact<Bytes>())
+        return source.as<Bytes>();
     if (maker == Kind::Bytes && !errors.value) {
         if (Owned special = TRY(find_special(thread, source, thread.name<"__bytes__">()))) {
             Owned bytes = TRY(call(thread, special));
@@ -168,6 +190,8 @@ Result<Owned> join_bytes(Thread& thread, Value self, Value iterable) {
     size_t count = items_of(parts).size();
     if (count == 1 && self.is<Bytes>() && items_of(parts)[0].is_exact<Bytes>())
         return items_of(parts)[0];
+    if (Owned plain = TRY(join_plainly(thread, self, items_of(parts))))
+        return plain;
     BytesBuilder joined{thread};
     for (size_t position = 0; position < count; ++position) {
         if (position > 0)
@@ -210,16 +234,26 @@ Result<Owned> bytes_from_hex(Thread& thread, Type& type, const Str& text) {
         if (text[position] >= 0x80)
             return reject(position);
     }
+    static constexpr auto values = [] {
+        std::array<int8_t, 128> table;
+        for (CodePoint digit = 0; digit < table.size(); ++digit)
+            table[digit] = static_cast<int8_t>(hex_digit_value(digit));
+        return table;
+    }();
     BytesBuilder bytes{thread};
-    for (Index position = 0; position < text.length(); ++position) {
-        if (traits_in(false, text[position]) & unicode::Space)
+    char* start = TRY(bytes.extend(text.length() / 2));
+    char* out = start;
+    const uint8_t* digits = text.data();
+    for (Index position = 0, length = text.length(); position < length; ++position) {
+        int8_t high = values[digits[position]];
+        if (high < 0 && (traits_in(false, digits[position]) & unicode::Space))
             continue;
-        int high = hex_digit_value(text[position]);
-        int low = high < 0 ? -1 : hex_digit_value(text[++position]);  // At the end, this reads the terminating zero.
+        int8_t low = high < 0 ? high : values[digits[++position]];  // At the end, this reads the terminating zero.
         if (low < 0)
             return reject(position);
-        TRY(bytes.append(static_cast<char>(high << 4 | low)));
+        *out++ = static_cast<char>(high << 4 | low);
     }
+    bytes.truncate(out - start);
     Owned plain =
         type.instance_kind == Kind::Bytes ? Owned{TRY(bytes.finish())} : TRY(ByteArray::from(thread, bytes.view()));
     if (&type == &type_of(thread, plain))
@@ -242,9 +276,10 @@ Result<Owned> translate_bytes(Thread& thread, Value self, Value table, Value dro
     if (unwanted.length > 0)
         length -= std::count_if(bytes.begin(), bytes.end(), [&](uint8_t byte) { return is_dropped[byte]; });
     Draft draft = TRY(Draft::like(thread, self, length, 0xff));
+    uint8_t* out = draft.at;
     for (uint8_t byte : bytes) {
-        if (!is_dropped[byte])
-            *draft.at++ = mapping.data ? mapping.data[byte] : byte;
+        if (unwanted.length == 0 || !is_dropped[byte])
+            *out++ = mapping.data ? mapping.data[byte] : byte;
     }
     if (self.is_exact<Bytes>() && bytes_of(draft.string) == bytes)
         return self;

@@ -20,6 +20,9 @@ PYCORE_INLINE Result<TextView> read_addend(Thread& thread, Operand& operand, Val
     return thread.raise(Exc::TypeError, "can't concat {} to {}", TypeName{other}, TypeName{self});
 }
 
+// Null unless the source is a plain list or tuple of ints that are all in range.
+Result<Ref<Bytes>> pack_small_ints(Thread& thread, Value source);
+
 void fill_binary_slots(Slots& slots);
 // Under -b, warns of a likely confusion between bytes and text.
 Result<void> warn_of_bytes(Thread& thread, std::string_view message);

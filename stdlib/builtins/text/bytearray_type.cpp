@@ -145,6 +145,8 @@ Result<void> initialize(Thread& thread, ByteArray& self, Value source, const Arg
     if (!is_iterated)
         return append_bytes(thread, self,
                             TRY(bytes_from_arguments(thread, Kind::ByteArray, source, encoding, errors))->view());
+    if (Ref<Bytes> packed = TRY(pack_small_ints(thread, source)))
+        return append_bytes(thread, self, packed->view());
     Owned iterator = TRY(get_iterator(thread, source));
     while (Owned item = TRY(next_item(thread, iterator))) {
         TRY(append(thread, self, item));

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <memory>
 
 #include "shared_methods.h"
@@ -71,6 +72,21 @@ PYCORE_INLINE Result<Ref<Str>> change_unicode_case(Thread& thread, TextView text
     return make_str(thread, {changed.get(), out - changed.get(), sizeof(CodePoint)});
 }
 
+// Whether the traits of each character pass a test, in order.
+template <class Test>
+PYCORE_INLINE bool all_traits(Value string, Test test) {
+    TextView text = view_of(string);
+    if (text.width == 1) [[likely]] {
+        const uint16_t* traits = narrow_traits(is_unicode(string));
+        return std::all_of(text.data, text.data + text.length, [&](uint8_t unit) { return test(traits[unit]); });
+    }
+    for (Index position = 0; position < text.length; ++position) {
+        if (!test(unicode::traits_of(text[position])))
+            return false;
+    }
+    return true;
+}
+
 }  // namespace
 
 template <Casing To>
@@ -93,36 +109,24 @@ Result<Owned> change_case(Thread& thread, Value self) {
 }
 
 bool all_have(Value self, unsigned any_of_traits) {
-    TextView text = view_of(self);
-    for (Index position = 0; position < text.length; ++position) {
-        if (!(traits_in(is_unicode(self), text[position]) & any_of_traits))
-            return false;
-    }
-    return text.length > 0;
+    return all_traits(self, [=](unsigned traits) { return (traits & any_of_traits) != 0; }) && view_of(self).length > 0;
 }
 
 bool has_one_case(Value self, unicode::Trait wanted) {
-    TextView text = view_of(self);
+    unsigned others = (unicode::Lower | unicode::Upper | unicode::Title) & ~wanted;
     unsigned seen = 0;
-    for (Index position = 0; position < text.length && (seen | wanted) == wanted; ++position)
-        seen |= traits_in(is_unicode(self), text[position]) & (unicode::Lower | unicode::Upper | unicode::Title);
-    return seen == wanted;
+    return all_traits(self, [&](unsigned traits) { return seen |= traits, !(traits & others); }) && (seen & wanted);
 }
 
 bool is_title(Thread&, Value self) {
-    TextView text = view_of(self);
-    bool has_word = false;
-    bool in_word = false;
-    for (Index position = 0; position < text.length; ++position) {
-        uint16_t traits = traits_in(is_unicode(self), text[position]);
-        bool is_capital = traits & (unicode::Upper | unicode::Title);
-        bool is_small = traits & unicode::Lower;
-        if (in_word ? is_capital : is_small)
-            return false;
-        in_word = is_capital || is_small;
-        has_word |= in_word;
-    }
-    return has_word;
+    constexpr unsigned capital = unicode::Upper | unicode::Title, cased = capital | unicode::Lower;
+    unsigned seen = 0;
+    unsigned forbidden = unicode::Lower;
+    auto may_follow = [&](unsigned traits) {
+        seen |= traits;
+        return !(traits & std::exchange(forbidden, traits & cased ? capital : unsigned{unicode::Lower}));
+    };
+    return all_traits(self, may_follow) && (seen & cased);
 }
 
 bool is_ascii(Thread&, Value self) {

@@ -88,6 +88,9 @@ Result<Ref<Bytes>> to_bytes(Thread& thread, MemoryView& self, std::optional<std:
 
 Result<Ref<Str>> view_to_hex(Thread& thread, MemoryView& self, Value separator, int group_size) {
     HexGrouping grouping = TRY(HexGrouping::of(thread, separator, group_size));
+    TRY(self.check_unreleased(thread));
+    if (is_contiguous(self.view, Order::C))
+        return to_hex(thread, self.view.view(), grouping);
     return to_hex(thread, TRY(to_bytes(thread, self, {}))->view(), grouping);
 }
 

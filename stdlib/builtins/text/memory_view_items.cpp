@@ -50,7 +50,8 @@ Result<Ref<MemoryView>> slice_of(Thread& thread, const MemoryView& self, const S
     Index& length = part->lengths()[0];
     Index& stride = part->strides()[0];
     Index count = bounds.clip(length);
-    part->view.size = count == 0 ? 0 : part->view.size / length * count;
+    part->view.size =
+        count == 0 ? 0 : (part->view.dimensions == 1 ? part->view.item_size : part->view.size / length) * count;
     if (count > 0)
         part->view.data += bounds.start * stride;
     length = count;
@@ -65,8 +66,30 @@ bool have_same_shape(const Buffer& left, const Buffer& right) {
 
 std::string_view bare_format(const Buffer& buffer) { return buffer.format + (*buffer.format == '@'); }
 
+bool is_run_of_bytes(const MemoryView& view) {
+    return view.source && view.view.dimensions == 1 && view.item.letter == 'B' && view.view.strides[0] == 1;
+}
+
+// Assigns a run of bytes to one of the same length, with no views in between. Gives false for anything else.
+bool copy_plainly(const MemoryView& self, const Slice& slice, Value value) {
+    const auto* other = value.as_if<MemoryView>();
+    auto is_plain = [](Value bound) { return bound.is_none() || bound.is_small_int(); };
+    if (!is_run_of_bytes(self) || !(other ? is_run_of_bytes(*other) : value.is_exact<Bytes>()) ||
+        !slice.step.is_none() || !is_plain(slice.start) || !is_plain(slice.stop))
+        return false;
+    std::string_view bytes = other ? other->view.view() : value.as<Bytes>().view();
+    SliceBounds bounds{slice.start.is_none() ? 0 : slice.start.as_small_int(),
+                       slice.stop.is_none() ? INT64_MAX : slice.stop.as_small_int()};
+    if (bounds.clip(self.view.size) != std::ssize(bytes))
+        return false;
+    std::memmove(self.view.data + bounds.start, bytes.data(), bytes.size());
+    return true;
+}
+
 Result<void> assign_slice(Thread& thread, const MemoryView& self, const Slice& slice, Value value) {
     TRY(self.check_format(thread));
+    if (copy_plainly(self, slice, value))
+        return {};
     if (!has_buffer(thread, value))
         return thread.raise(Exc::TypeError, "a bytes-like object is required, not '{}'", TypeName{value});
     Ref<MemoryView> source = TRY(MemoryView::of(thread, value));
@@ -93,9 +116,12 @@ Result<Owned> list_from(Thread& thread, const MemoryView& self, const char* star
         return self.item.unpack(thread, start);
     Index length = self.view.shape[dimension];
     Ref<List> list = TRY(List::with_capacity(thread, length));
-    for (Index position = 0; position < length; ++position)
+    bool is_last = dimension + 1 == self.view.dimensions;
+    for (Index position = 0; position < length; ++position) {
+        const char* item = start + position * self.view.strides[dimension];
         list->append_reserved(
-            TRY(list_from(thread, self, start + position * self.view.strides[dimension], dimension + 1)));
+            TRY(is_last ? self.item.unpack(thread, item) : list_from(thread, self, item, dimension + 1)));
+    }
     return list;
 }
 
@@ -160,11 +186,11 @@ constinit const TypeSpec ViewIterator::spec{
 Result<Owned> get_view_item(Thread& thread, Value value, Value key) {
     auto& self = value.as<MemoryView>();
     TRY(self.check_unreleased(thread));
+    if (self.view.dimensions > 0 && key.is<Slice>())
+        return slice_of(thread, self, key.as<Slice>());
     if (self.view.dimensions == 0 && key == Value::ellipsis())
         return value;
     std::optional<Values> indices = TRY(indices_in(thread, self, key));
-    if (key.is<Slice>())
-        return slice_of(thread, self, key.as<Slice>());
     if (!indices)
         return thread.raise(Exc::NotImplementedError, "multi-dimensional slicing is not implemented");
     if (self.view.dimensions > 1 && !key.is<Tuple>())
@@ -181,6 +207,14 @@ Result<void> set_view_item(Thread& thread, Value view, Value key, Value value) {
         return thread.raise(Exc::TypeError, "cannot modify read-only memory");
     if (!value)
         return thread.raise(Exc::TypeError, "cannot delete memory");
+    auto is_below = [](Value number, uint64_t limit) {
+        return number.is_small_int() && static_cast<uint64_t>(number.as_small_int()) < limit;
+    };
+    if (self.view.dimensions == 1 && self.item.letter == 'B' && is_below(key, self.view.shape[0]) &&
+        is_below(value, 256)) {
+        self.view.data[key.as_small_int() * self.view.strides[0]] = static_cast<char>(value.as_small_int());
+        return {};
+    }
     std::optional<Values> indices = TRY(indices_in(thread, self, key));
     if (key.is<Slice>() && self.view.dimensions == 1)
         return assign_slice(thread, self, key.as<Slice>(), value);

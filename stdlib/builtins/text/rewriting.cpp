@@ -16,23 +16,29 @@ Result<CodePoint> read_fill(Thread& thread, Value self, const Argument& fill) {
     return view_of(fill.value)[0];
 }
 
-// The byte must be present, and the replacement is one byte too.
-Result<Owned> replace_byte(Thread& thread, Value self, uint8_t unwanted, TextView replacement) {
+// The unit must be present, and the replacement is one unit that is no wider than the text's.
+Result<Owned> replace_unit(Thread& thread, Value self, CodePoint unwanted, TextView replacement) {
     TextView text = view_of(self);
     Draft draft = TRY(Draft::like(thread, self, text.length, std::max(text.ceiling(), replacement.ceiling())));
-    std::replace_copy(text.data, text.data + text.length, draft.at, unwanted, uint8_t{*replacement.data});
+    text.visit([&]<class Unit>(const Unit* units) {
+        std::replace_copy(units, units + text.length, reinterpret_cast<Unit*>(draft.at), static_cast<Unit>(unwanted),
+                          static_cast<Unit>(replacement[0]));
+    });
     return draft.finish_narrowed(thread);
 }
 
-// Calls `emit(unit, count)` for each run of the text with its tabs expanded.
-template <class Emit>
-void walk_expanded(TextView text, int tab_size, Emit emit) {
-    Index column = 0;
-    for (Index position = 0; position < text.length; ++position) {
-        CodePoint unit = text[position];
-        Index count = unit != '\t' ? 1 : tab_size > 0 ? tab_size - column % tab_size : 0;
-        emit(unit == '\t' ? ' ' : unit, count);
-        column = unit == '\n' || unit == '\r' || unit == '\t' ? 0 : column + 1;
+// Calls `emit(unit)` for each unit but tabs, and `pad(count)` for those.
+template <class Unit, class Emit, class Pad>
+PYCORE_INLINE void walk_expanded(std::span<const Unit> units, int tab_size, Emit emit, Pad pad) {
+    int column = 0;  // Since the last tab stop.
+    for (Unit unit : units) {
+        if (unit == '\t') {
+            pad(std::max(tab_size - std::exchange(column, 0), 0));
+            continue;
+        }
+        emit(unit);
+        if (unit == '\n' || unit == '\r' || ++column >= tab_size)
+            column = 0;
     }
 }
 
@@ -44,9 +50,9 @@ Result<Owned> replace(Thread& thread, Value self, const Argument& old_part, cons
     TextView after = TRY(new_operand.read(thread, self, new_part));
     TextView text = view_of(self);
     Searcher searcher{text, before};
-    if (before.length == 1 && after.length == 1 && old_part.value != new_part.value && text.width == 1 &&
-        after.width == 1 && limit < 0 && searcher.next(0) >= 0)
-        return replace_byte(thread, self, static_cast<uint8_t>(before[0]), after);
+    if (before.length == 1 && after.length == 1 && old_part.value != new_part.value && after.width <= text.width &&
+        limit < 0 && searcher.next(0) >= 0)
+        return replace_unit(thread, self, before[0], after);
     Index count = searcher.count(limit < 0 ? INT64_MAX : limit);
     if (count == 0 || (old_part.value == new_part.value))
         return copy_of(thread, self);
@@ -97,13 +103,20 @@ Result<Owned> expand_tabs(Thread& thread, Value self, int tab_size) {
     TextView text = view_of(self);
     if (Searcher{text, std::string_view{"\t"}}.next(0) < 0)
         return copy_of(thread, self);
-    __int128 length = 0;
-    walk_expanded(text, tab_size, [&](CodePoint, Index count) { length += count; });
-    if (length > INT64_MAX)
-        return thread.raise(Exc::OverflowError, "new string is too long");
-    Draft draft = TRY(Draft::like(thread, self, static_cast<Index>(length), text.ceiling()));
-    walk_expanded(text, tab_size, [&](CodePoint unit, Index count) { draft.fill(unit, count); });
-    return draft.finish();
+    return text.visit([&]<class Unit>(const Unit* first) -> Result<Owned> {
+        std::span<const Unit> units{first, first + text.length};
+        Index kept = 0;
+        __int128 added = 0;
+        walk_expanded(units, tab_size, [&](Unit) { ++kept; }, [&](int count) { added += count; });
+        if (kept + added > INT64_MAX)
+            return thread.raise(Exc::OverflowError, "new string is too long");
+        auto length = static_cast<Index>(kept + added);
+        Draft draft = TRY(Draft::like(thread, self, length, text.ceiling()));
+        auto* out = reinterpret_cast<Unit*>(draft.at);
+        std::fill_n(out, length, Unit{' '});
+        walk_expanded(units, tab_size, [&](Unit unit) { *out++ = unit; }, [&](int count) { out += count; });
+        return draft.finish();
+    });
 }
 
 template Result<Owned> pad<Side::Left>(Thread&, Value, Index, const Argument&);

@@ -44,13 +44,17 @@ struct Remainder {
     }
     template <Side At>
     PYCORE_INLINE void skip_spaces(bool spaces = true) {
-        skip<At>([&](CodePoint unit) { return is_space_in(in_text, unit) == spaces; });
+        if (text.width == 1) [[likely]]
+            skip<At>([&](CodePoint unit) { return ((traits[unit] & unicode::Space) != 0) == spaces; });
+        else
+            skip<At>([&](CodePoint unit) { return is_space_in(true, unit) == spaces; });
     }
 
     TextView text;
     Index start = 0;
     Index stop;
     bool in_text;
+    const uint16_t* traits = in_text ? std::data(unicode::latin1_traits) : narrow_traits(false);
 };
 
 template <Side From>

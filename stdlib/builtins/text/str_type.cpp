@@ -79,11 +79,36 @@ Result<Owned> translation_of(Thread& thread, Value table, CodePoint character) {
     return mapped;
 }
 
+// Appends the run of ASCII text from `position` that is known to stay ASCII, and gives its end.
+Result<Index> translate_known(StrBuilder& translated, const Str& text, Index position, std::span<const Value> known) {
+    constexpr Index batch = 256;
+    constexpr uint64_t ascii_bits = 0x7f << 1;
+    for (Index count = batch; count == batch; position += count) {
+        char run[batch];
+        const uint8_t* units = text.data() + position;
+        Index limit = std::min(batch, text.length() - position);
+        for (count = 0; count < limit; ++count) {
+            Value mapped = known[units[count]];
+            if ((mapped.bits() & ~ascii_bits) != Value::small_int(0).bits())
+                break;
+            run[count] = static_cast<char>(mapped.as_small_int());
+        }
+        if (count > 0)
+            TRY(translated.append(std::string_view{run, static_cast<size_t>(count)}));
+    }
+    return position;
+}
+
 Result<Ref<Str>> translate(Thread& thread, const Str& self, Value table) {
     // The table is asked only once about each ASCII character that does not become a str.
     std::array<Value, 128> known;
     StrBuilder translated{thread};
     for (Index position = 0; position < self.length(); ++position) {
+        if (self.is_ascii()) {
+            position = TRY(translate_known(translated, self, position, known));
+            if (position == self.length())
+                break;
+        }
         CodePoint character = self[position];
         Owned mapped = character < known.size() ? known[character] : Value{};
         if (!mapped) {

@@ -1,6 +1,7 @@
 #include "strings.h"
 
 #include <algorithm>
+#include <array>
 
 #include "../families.h"
 #include "memory_view.h"
@@ -23,6 +24,7 @@ Result<Owned> slice_of(Thread& thread, Value self, const Slice& slice) {
             std::reverse_copy(units + first + 1 - length, units + first + 1, out);
             return;
         }
+#pragma clang loop unroll(disable) vectorize(disable)
         for (Index taken = 0; taken < length; ++taken)
             out[taken] = units[first + taken * step];
     });
@@ -85,6 +87,14 @@ bool is_plain(TextView bytes) {
     return objections == 0;
 }
 
+bool is_plain_unicode(const Str& text) {
+    return text.visit([](auto units) {
+        return std::ranges::all_of(units, [](CodePoint unit) {
+            return unit != '\'' && unit != '\\' && unicode::has(unit, unicode::Printable);
+        });
+    });
+}
+
 // The escape for a unit that cannot stand for itself in a literal.
 std::string escape_of(CodePoint unit) {
     switch (unit) {
@@ -103,6 +113,16 @@ std::string escape_of(CodePoint unit) {
 }
 
 }  // namespace
+
+const uint16_t* narrow_traits(bool in_text) {
+    static const auto of_bytes = [] {
+        std::array<uint16_t, 256> traits;
+        for (CodePoint unit = 0; unit < traits.size(); ++unit)
+            traits[unit] = traits_in(false, unit);
+        return traits;
+    }();
+    return in_text ? std::data(unicode::latin1_traits) : of_bytes.data();
+}
 
 Result<Owned> part_of_binary(Thread& thread, Value model, Index start, Index stop) {
     if (model.is_exact<Bytes>() && stop - start == model.as<Bytes>().length())
@@ -192,6 +212,14 @@ Result<Ref<Str>> quote(Thread& thread, Value string, std::string_view prefix, st
              std::initializer_list<TextView>{prefix, std::string_view{"'"}, text, std::string_view{"'"}, suffix})
             copy_bytes(std::exchange(out, out + piece.length), piece.data, piece.length);
         return quoted;
+    }
+    if (is_unicode(string) && prefix.empty() && suffix.empty() && is_plain_unicode(string.as<Str>())) {
+        Draft draft = TRY(Draft::like(thread, string, text.length + 2, text.ceiling()));
+        TextWriter writer{draft.at, draft.width};
+        writer.write(U'\'');
+        writer.write(text);
+        writer.write(U'\'');
+        return std::move(draft.string).cast<Str>();
     }
     auto holds = [&](std::string_view mark) { return Searcher{text, mark}.next(0) >= 0; };
     CodePoint mark = holds("'") && !holds("\"") ? '"' : '\'';

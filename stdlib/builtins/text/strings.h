@@ -91,6 +91,10 @@ public:
     Operand() = default;
     Operand(const Operand&) = delete;
     Operand& operator=(const Operand&) = delete;
+    ~Operand() {
+        if (pinned_)
+            --pinned_->exports;
+    }
 
     // `complaint` is the message for a str's method, with a place for the name of the wrong type.
     PYCORE_INLINE Result<TextView> read(Thread& thread, Value self, Value value, const char* complaint) {
@@ -108,6 +112,11 @@ public:
     PYCORE_INLINE Result<TextView> read_bytes(Thread& thread, Value value) {
         if (value.is_exact<Bytes>())
             return TextView{value.as<Bytes>().view()};
+        if (value.is_exact<ByteArray>() && !pinned_) {
+            pinned_ = value.as<ByteArray>();
+            ++pinned_->exports;
+            return TextView{pinned_->view()};
+        }
         TRY(hold(thread, value));
         return TextView{buffer_->view()};
     }
@@ -123,6 +132,7 @@ private:
     Result<void> hold_byte(Thread& thread, Value value);
 
     std::optional<Buffer> buffer_;
+    Ref<ByteArray> pinned_;
     char byte_ = 0;
 };
 
@@ -165,6 +175,9 @@ PYCORE_INLINE uint16_t traits_in(bool in_text, CodePoint unit) {
         return unicode::traits_of(unit);
     return unit >= 0x80 || (unit >= 0x1c && unit <= 0x1f) ? 0 : unicode::latin1_traits[unit];
 }
+
+// traits_in() for each unit below 256.
+const uint16_t* narrow_traits(bool in_text);
 
 PYCORE_INLINE bool is_space_in(bool in_text, CodePoint unit) {
     return unit - U'!' > U'~' - U'!' && (traits_in(in_text, unit) & unicode::Space);
