@@ -122,7 +122,7 @@ Result<void> add_build_facts(Thread& thread, Module& module) {
     const Interpreter& interpreter = thread.interpreter;
     const std::pair<const char*, std::string_view> texts[] = {
         {"version", "3.13." PYCORE_LIB_MICRO " (pycore " PYCORE_VERSION ") [Clang " PYCORE_CLANG "]"},
-        {"copyright", "pycore is by its contributors. Its library is copyright the Python Software Foundation."},
+        {"copyright", "Copyright (c) The pycore authors. The library is copyright the Python Software Foundation."},
         {"platform", "linux"},
         {"byteorder", "little"},
         {"float_repr_style", "short"},
