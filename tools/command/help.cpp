@@ -85,6 +85,7 @@ Runs a program, then prints counts of its instructions, their pairs, its cache h
   --json              give JSON in place of tables
   --output FILE       write the report there, and not after the program's own output
   --observer FILE.py  call that file's on_* functions in place of counting
+  --jit on            let the JIT run, and count its compilations and bail-outs in place of instructions
 
   pycore profile --opcodes stack --json --output counts.json app.py
 )"},

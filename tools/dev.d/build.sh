@@ -35,13 +35,16 @@ trained_plugins=(
 
 # Builds an instrumented pycore, runs tools/training with it, and keeps the counts in the file named.
 record_profile() {
-    local folder=$root/build-profile program targets=("${trained_plugins[@]/#/plugins/}")
+    local folder=$root/build-profile program jit targets=("${trained_plugins[@]/#/plugins/}")
     say "recording a profile to optimise with"
     configure "$folder" --buildtype=release -Dprofile=generate -Dtests=false
+    [[ $HOSTTYPE != x86_64 ]] || targets+=(plugins/tier-jit)
     ninja -C "$folder" pycore "${targets[@]/%/.so}"
     rm -rf "$folder/counts"
     for program in "$root"/tools/training/*.py; do
-        LLVM_PROFILE_FILE=$folder/counts/%m.profraw "$folder/pycore" -I -B "$program"
+        for jit in on off; do
+            LLVM_PROFILE_FILE=$folder/counts/%m.profraw "$folder/pycore" run --jit "$jit" -I -B "$program"
+        done
     done
     mkdir -p "$(dirname "$1")"
     llvm-profdata-19 merge -o "$1" "$folder"/counts/*.profraw

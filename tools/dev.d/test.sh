@@ -30,6 +30,10 @@ run_unit_tests() {
         -e '\[----------\]' -e '^$'
 }
 
+jit_modes=('--jit off' '--set jit.threshold=1' '--set jit.threshold=1 --set jit.bail-out=1'
+    '--set jit.threshold=20 --set jit.bail-out=13')
+jit_columns=("${jit_modes[@]/#/--column=}")
+
 verb_test() {
     build_release
     say "unit tests"
@@ -41,9 +45,12 @@ verb_test() {
     say "conformance, under the other dispatch methods and with every optimisation off"
     count_suite "$root/build/pycore" conform --column '--plugin loop' \
         --column '--opcodes stack --plugin loop --set loop.method=calls' --column '--variant plain-register --passes none'
+    say "conformance, with the JIT off, compiling at once, and bailing out often"
+    count_suite "$root/build/pycore" conform "${jit_columns[@]}"
     if [[ -n $(find_cpython) ]]; then
         say "random programs against CPython"
         count_suite "$root/build/pycore" conform --random 200 --matrix --python "$(find_cpython)"
+        count_suite "$root/build/pycore" conform --random 200 "${jit_columns[@]}" --python "$(find_cpython)"
     fi
     print_total
 }
@@ -51,4 +58,18 @@ verb_test() {
 verb_sanitize() {
     build_sanitized
     exec "$root/build-sanitize/pycore" conform --timeout 300 "$@"
+}
+
+# The long form of what `test` checks of the JIT.
+verb_jit-modes() {
+    local mode
+    build_release
+    for mode in '--jit on' "${jit_modes[@]}"; do
+        say "CPython's tests with $mode"
+        # shellcheck disable=SC2086
+        count_suite "$root/tools/dev" cpython-tests --check $mode language library
+    done
+    count_suite "$root/build/pycore" conform --random "${1:-20000}" --column='--jit on' "${jit_columns[@]}" \
+        --python "$(find_cpython)"
+    print_total
 }

@@ -253,6 +253,8 @@ std::vector<CatalogEntry> plugin_catalog(Thread& thread) {
     std::vector<std::string> active;
     for (Choice choice : pipeline_choices(thread.interpreter.variant()))
         active.push_back(find_plugin(table, choice.kind, choice.name));
+    if (thread.interpreter.variant().jit)
+        active.push_back(find_plugin(table, "tier", "jit"));
     for (const LoadedPlugin& plugin : table.loaded)
         active.push_back(plugin.path);
 

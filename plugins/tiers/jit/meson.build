@@ -10,6 +10,7 @@ jit_sources = files(
   'plugin.cpp',
   'record/attributes.cpp',
   'record/builders.cpp',
+  'record/builtins.cpp',
   'record/calls.cpp',
   'record/comparisons.cpp',
   'record/complex_numbers.cpp',

@@ -274,6 +274,16 @@ private:
     bool offer_to_sink(const Input& value);
     bool yield();
 
+    // builtins.cpp
+    Id inline_builtin(std::string_view name, const Inputs& arguments);
+    Id inline_math(std::string_view name, const Inputs& arguments);
+    bool inline_method(std::string_view name, const Inputs& arguments, const Inputs& all);
+    Id test_character(const MethodDef& def, const Input& text);
+    Id code_point_of(const Input& text);
+    Id extreme(CompareOp beats, const Inputs& arguments);
+    Id is_instance_of(const Input& value, const Input& classes);
+    Id make_range(const Inputs& arguments);
+
     // natives.cpp
     bool call_native(Input& callee, const Inputs& arguments, const Inputs& all);
     bool loop_over_range(const Inputs& arguments, const Inputs& all);
@@ -281,12 +291,6 @@ private:
     bool call_bound_native(const Input& callee, const Inputs& arguments, const Inputs& all);
     bool call_definition(NativeFunction& function, const Inputs& arguments, const Inputs& all);
     bool call_builtin_type(Input& type, const Inputs& arguments, const Inputs& all);
-    Id inline_builtin(std::string_view name, const Inputs& arguments);
-    Id inline_math(std::string_view name, const Inputs& arguments);
-    bool inline_method(std::string_view name, const Inputs& arguments, const Inputs& all);
-    Id extreme(CompareOp beats, const Inputs& arguments);
-    Id is_instance_of(const Input& value, const Input& classes);
-    Id make_range(const Inputs& arguments);
     bool expect_plain(std::string_view classes, std::span<const Input> arguments);
 
     Jit& jit_;

@@ -32,6 +32,8 @@ Snapshot::Entry unlisted(const Scope& scope, size_t index, bool is_real) {
     } else if (is_real) {
         entry.from = From::Frame;
         entry.is_owned = entry.is_stored = true;
+        if (index == scope.base)
+            entry.fact = Fact::exactly(Kind::Function);
     } else {
         entry.from = From::Constant;
         entry.fact.tag = Tag::Empty;

@@ -36,12 +36,18 @@ void Assembler::call_function(uint64_t address) {
     call(rax);
 }
 
-void Assembler::dispatch(DispatchTable& table, const std::byte* miss) {
+void Assembler::dispatch(DispatchTable& table, const std::byte* miss, const std::byte* known_pc) {
     static_assert(sizeof(DispatchTable::Entry) == 2 * InstructionLayout::alignment);
     cmp(byte[r15 + offset_of(&Thread::tier_must_leave)], 0);
     jump_outside(miss, Flag::NotEqual);
     mov(rcx, rdx);
     not_(rcx);
+    if (known_pc) {
+        mov(rsi, reinterpret_cast<uint64_t>(&table.entry_for(known_pc)));
+        cmp(qword[rsi], rcx);
+        jump_outside(miss, Flag::NotEqual);
+        return jmp(qword[rsi + 8]);
+    }
     mov(eax, ecx);
     and_(eax, (DispatchTable::size - 1) * InstructionLayout::alignment);
     mov(rsi, reinterpret_cast<uint64_t>(table.entries));

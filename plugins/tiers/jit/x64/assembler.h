@@ -57,7 +57,7 @@ public:
     void call_function(uint64_t address);
 
     // Goes on at the instruction in rdx, or else jumps to `miss`.
-    void dispatch(DispatchTable& table, const std::byte* miss);
+    void dispatch(DispatchTable& table, const std::byte* miss, const std::byte* known_pc = nullptr);
 
     // Also makes some jumps in other code lead to `entry`. Empty if there is no room.
     std::span<std::byte> install(CodeMemory& memory, std::span<std::byte* const> jumps = {}, size_t entry = 0);

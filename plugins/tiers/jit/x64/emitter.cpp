@@ -421,6 +421,17 @@ private:
         bind_short(valid);
     }
 
+    void write_dispatch(const Node& node) {
+        if (Reg64 pc = word(node.a, rdx); pc != rdx)
+            mov(rdx, pc);
+        if (node_of(node.a).op != Op::Constant)
+            dispatch(table_, routines_.leave);
+        else if (const auto* pc = reinterpret_cast<const std::byte*>(node_of(node.a).bits))
+            dispatch(table_, routines_.leave, pc);
+        else
+            jump_outside(routines_.leave);
+    }
+
     void write_dispatch_unless(const Node& node) {
         Reg64 pc = word(node.a, rax);
         cmp(pc, word(node.b, rcx));
@@ -521,8 +532,7 @@ private:
         case DispatchUnless:
             return write_dispatch_unless(node);
         case Dispatch:
-            mov(rdx, word(node.a, rdx));
-            return dispatch(table_, routines_.leave);
+            return write_dispatch(node);
         case Jump:
             return write_jump(node);
         case Exit:
