@@ -65,7 +65,7 @@ def slices():
 def strings():
     alphabet = pick(("ab\t\n ", "aB1 \x1c", "aÉé\xa0\t", "a€ša\u6100\t", "a\U0001f600€'", "A", " ", "a\ud800"))
     subject, needle = text(alphabet), text(alphabet + "\0", 3)
-    results = [repr(subject), subject.translate({97: pick((98, None, "xy", 233))})]
+    results = [subject * 9 + "a" < subject * 9 + needle, repr(subject), subject.translate({97: pick((98, None, "xy", 233))})]
     results += [outcome(subject.encode, name) for name in ("utf-8", "utf-16", "utf-16-be", "utf-32-le")]
     raw, raw_needle = subject.encode("utf-8", "replace"), needle.encode("utf-8", "replace")
     for whole, part in ((subject, needle), (raw, raw_needle), (bytearray(raw), bytearray(raw_needle))):
@@ -85,6 +85,10 @@ def codes():
         outcome(bytes.fromhex, text("0aF9" * 9 + " g")),
         outcome(binascii.a2b_base64, coded),
         struct.unpack(form, raw),
+        binascii.hexlify(raw * below(4) + raw[: below(5)]),
+        binascii.b2a_base64(raw[: below(8)]),
+        outcome(pick((b"%s %d", b"%b%d%", b"%d", b"", b"%s%%%d")).__mod__, pick(((raw, -7), 5, (), (raw, 1, 2)))),
+        [list(each) for each in (raw, coded, dict.fromkeys(raw), dict.fromkeys(coded, 1).items())],
         outcome(bytearray, [below(270) for _ in range(below(4))]),
         marshal.loads(marshal.dumps([shared, {1: shared}, 2.5, None])),
     )
@@ -95,7 +99,7 @@ def numbers():
     a, b, n, k = 7 ** below(150), 3 ** below(300), below(70), below(30)
     big = pow(pick((3, -5, 0, a)), below(99), pick((1, -1)) * 11**400)
     small = math.comb(n, k), math.perm(n, k), math.factorial(k), math.lcm(n << 55, -k << 3)
-    return a & b, a | b, a ^ b, big, small, bin(n - 9), hex(n << 55), [n << 55, -n << 55]
+    return a & b, a | b, a ^ b, big, small, bin(n - 9), hex(n << 55), hex(-a), [n << 55, -n << 55]
 
 
 class Plain(KeyError):

@@ -20,13 +20,18 @@ Raised fail(Thread& thread, std::string_view format, const Parts&... parts) {
 template <class Emit>
 void for_each_sextet(std::string_view bytes, int padding, Emit emit) {
     const auto* in = reinterpret_cast<const uint8_t*>(bytes.data());
-    for (size_t left = bytes.size(); left > 0; left -= std::min<size_t>(left, 3), in += 3) {
-        int bits = in[0] << 16 | (left > 1 ? in[1] << 8 : 0) | (left > 2 ? in[2] : 0);
+    auto emit_group = [&](size_t size) {
+        int bits = in[0] << 16 | (size > 1 ? in[1] << 8 : 0) | (size > 2 ? in[2] : 0);
         emit(bits >> 18);
         emit(bits >> 12 & 63);
-        emit(left > 1 ? bits >> 6 & 63 : padding);
-        emit(left > 2 ? bits & 63 : padding);
-    }
+        emit(size > 1 ? bits >> 6 & 63 : padding);
+        emit(size > 2 ? bits & 63 : padding);
+    };
+    size_t left = bytes.size();
+    for (; left >= 3; left -= 3, in += 3)
+        emit_group(3);
+    if (left > 0)
+        emit_group(left);
 }
 
 constexpr Index sextet_count(Index size) { return (size + 2) / 3 * 4; }
@@ -135,6 +140,11 @@ Result<Ref<Bytes>> decode_uu(Thread& thread, const AsciiData& data) {
 }
 
 Result<Ref<Bytes>> encode_hex(Thread& thread, const Buffer& data, Value separator, int group_size) {
+    if (!separator && data.size > 0) {
+        Ref<Bytes> digits = TRY(Bytes::uninitialized(thread, 2 * data.size));
+        write_hex(digits->data(), data.view());
+        return digits;
+    }
     HexGrouping grouping = TRY(HexGrouping::of(thread, separator, group_size, 0xff));
     return Bytes::from(thread, TRY(to_hex(thread, data.view(), grouping))->bytes());
 }

@@ -24,6 +24,7 @@ struct HexGrouping {
     int size = 0;
 };
 
+void write_hex(char* out, std::string_view bytes);  // Two digits for each byte.
 Result<Ref<Str>> to_hex(Thread& thread, std::string_view bytes, HexGrouping grouping = {});
 
 }  // namespace pycore

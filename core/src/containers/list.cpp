@@ -3,6 +3,8 @@
 #include <cstring>
 
 #include "containers/fast_paths.h"
+#include "pycore/bytes.h"
+#include "pycore/dict.h"
 #include "pycore/operations.h"
 #include "pycore/sequence.h"
 #include "pycore/set_walking.h"
@@ -77,16 +79,44 @@ Result<void> append_each(Thread& thread, List& list, Value iterator) {
     }
 }
 
-Result<void> extend_from_set(Thread& thread, List& list, const Set& set) {
-    TRY(list.reserve(thread, list.size + set.size));
-    for (size_t at = 0; const SetEntry* entry = next_entry(set, at);)
-        list.append_reserved(entry->key);
-    return {};
+// `next` gives that many items, and runs no Python code.
+template <class Next>
+PYCORE_INLINE Result<bool> append_counted(Thread& thread, List& list, Index count, Next next) {
+    TRY(list.reserve(thread, list.size + count));
+    for (Owned *place = list.storage + list.size, *end = place + count; place != end; ++place)
+        new (place) Owned{next()};
+    list.size += count;
+    return true;
+}
+
+// Gives false unless the source is a built-in container whose items are there for the taking.
+Result<bool> extend_directly(Thread& thread, List& list, Value source) {
+    size_t at = 0;
+    if (source.has_exact_kind(Kind::Set) || source.has_exact_kind(Kind::FrozenSet)) {
+        const Set& set = source.as<Set>();
+        return append_counted(thread, list, set.size, [&] { return next_entry(set, at)->key.get(); });
+    }
+    if (source.is_exact<Str>() && source.as<Str>().is_ascii()) {
+        const Str& text = source.as<Str>();
+        return append_counted(thread, list, text.size,
+                              [&] { return Value{*thread.builtins.latin1_strs[text.data()[at++]]}; });
+    }
+    if (source.has_exact_kind(Kind::Bytes) || source.is_exact<ByteArray>()) {
+        std::string_view bytes = source.is<ByteArray>() ? source.as<ByteArray>().view() : source.as<Bytes>().view();
+        return append_counted(thread, list, std::ssize(bytes),
+                              [&] { return Value::small_int(static_cast<uint8_t>(bytes[at++])); });
+    }
+    if (source.is_exact<Dict>()) {
+        const Dict& dict = source.as<Dict>();
+        at = dict.first_entry;
+        return append_counted(thread, list, dict.size, [&] { return dict.next(at)->key.get(); });
+    }
+    return false;
 }
 
 Result<void> extend_from_iterator(Thread& thread, List& list, Value iterable) {
-    if (iterable.has_exact_kind(Kind::Set) || iterable.has_exact_kind(Kind::FrozenSet))
-        return extend_from_set(thread, list, iterable.as<Set>());
+    if (TRY(extend_directly(thread, list, iterable)))
+        return {};
     Owned iterator = TRY(get_iterator(thread, iterable));
     constexpr Index usual_for_generator = 8;
     bool is_generator = iterator.has_exact_kind(Kind::Generator) && iterator == iterable;

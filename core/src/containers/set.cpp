@@ -242,13 +242,18 @@ PYCORE_INLINE std::span<Candidate> find_candidates(std::span<const SetEntry> ent
     const SetEntry unused;
     const SetEntry* first_probes = searched.table ? searched.table : &unused;
     size_t mask = searched.mask;
-    size_t count = 0;
-    for (const SetEntry& entry : entries) {
-        candidates[count] = {entry.key.bits(), entry.hash};
-        count += entry.key.bits() != empty;
+    uint32_t occupied = 0;
+    for (size_t group = 0; group < entries.size(); group += smallest_table) {
+        uint32_t bits = 0;
+#pragma clang loop unroll(full)
+        for (size_t at = smallest_table; at-- > 0;)
+            bits = 2 * bits + (entries[group + at].key.bits() != empty);
+        occupied |= bits << group;
     }
     size_t kept = 0;
-    for (Candidate candidate : std::span{candidates, count}) {
+    for (; occupied != 0; occupied &= occupied - 1) {
+        const SetEntry& entry = entries[std::countr_zero(occupied)];
+        Candidate candidate{entry.key.bits(), entry.hash};
         const SetEntry& probed = first_probes[candidate.hash & mask];
         candidates[kept] = candidate;
         kept += Wanted ? int{probed.key.bits() != empty} | int{probed.hash != 0} : probed.key.bits() != candidate.bits;
@@ -291,7 +296,9 @@ PYCORE_INLINE Result<bool> fill_directly(Thread& thread, Set& set, std::span<con
     set.table = TRY(allocate_items<SetEntry>(thread, count * sizeof(SetEntry)));
     set.mask = count - 1;
     set.size = set.filled = std::ssize(keys);
-    std::uninitialized_value_construct_n(set.table, count);
+    std::uninitialized_value_construct_n(set.table, smallest_table);
+    if (count == second_table)
+        std::uninitialized_value_construct_n(set.table + smallest_table, second_table - smallest_table);
     for (const Candidate& key : keys)
         place(set, SetEntry{key.key(), key.hash});
     return true;

@@ -2,6 +2,7 @@
 #include "heap/destroy.h"
 
 #include "heap/pages.h"
+#include "pycore/call.h"
 #include "pycore/classes.h"
 #include "pycore/exception.h"
 #include "pycore/sequence.h"
@@ -113,20 +114,67 @@ PYCORE_INLINE void dismantle(Object& object) {
     nesting.depth = depth;
 }
 
-// Most tuples hold nothing that dies with them, and so need no guard against nesting.
-PYCORE_INLINE void destroy_tuple(Tuple& tuple) {
-    const Owned* items = tuple.items();
-    for (Index left = tuple.size; left > 0; --left) {
-        Value item = items[left - 1];
+// Releases items from the last, up to one that would die. Gives how many are left.
+PYCORE_INLINE Index release_shared(const Owned* items, Index count) {
+    for (; count > 0; --count) {
+        Value item = items[count - 1];
         if (!item.is_object())
             continue;
-        if (item.object().refcount == 1) {
-            tuple.size = left;
-            return destroy_container(tuple);
-        }
+        if (item.object().refcount == 1)
+            break;
         --item.object().refcount;
     }
+    return count;
+}
+
+// Most tuples hold nothing that dies with them, and so need no guard against nesting.
+PYCORE_INLINE void destroy_tuple(Tuple& tuple) {
+    if (Index left = release_shared(tuple.items(), tuple.size)) {
+        tuple.size = left;
+        return destroy_container(tuple);
+    }
     free_object(tuple, *tuple.shape);
+}
+
+// The same goes for the other objects that last only for a statement. Gives false if more must be done.
+PYCORE_INLINE bool empty_quickly(Object& object) {
+    switch (object.exact_kind) {
+    case Kind::List: {
+        constexpr Index longest = 16;
+        auto& list = static_cast<List&>(object);
+        if (list.capacity > longest || (list.size = release_shared(list.storage, list.size)) != 0)
+            return false;
+        free_storage(list.storage, list.capacity * sizeof(Owned));
+        return true;
+    }
+    case Kind::Slice: {
+        const auto& slice = static_cast<Slice&>(object);
+        return !slice.start.is_object() && !slice.stop.is_object() && !slice.step.is_object();
+    }
+    case Kind::ListIterator:
+        return !static_cast<ListIterator&>(object).sequence;
+    case Kind::TupleIterator:
+        return !static_cast<TupleIterator&>(object).sequence;
+    case Kind::BoundMethod: {
+        const auto& method = static_cast<BoundMethod&>(object);
+        auto is_shared = [](Value part) { return part.is_object() && part.object().refcount > 1; };
+        // A dialect's methods may hold more.
+        if (object.shape->instance_size != sizeof(BoundMethod) || (object.flags & ObjectHeader::weakly_referenced) ||
+            !is_shared(method.function) || !is_shared(method.self) || method.function == method.self)
+            return false;
+        --method.function.object().refcount;
+        --method.self.object().refcount;
+        return true;
+    }
+    default:
+        return false;
+    }
+}
+
+[[gnu::noinline]] void destroy_holder(Object& object) {
+    if (!empty_quickly(object))
+        return destroy_container(object);
+    free_object(object, *object.shape);
 }
 
 [[gnu::noinline]] void destroy_interned(Str& text) {
@@ -138,6 +186,8 @@ constexpr uint64_t bit(Kind kind) { return uint64_t{1} << static_cast<unsigned>(
 // These own nothing, and have neither finalizers nor weak references.
 constexpr uint64_t leaf_kinds = bit(Kind::Int) | bit(Kind::Float) | bit(Kind::Complex) | bit(Kind::Str) |
                                 bit(Kind::Bytes) | bit(Kind::RangeIterator);
+constexpr uint64_t fleeting_kinds =
+    bit(Kind::List) | bit(Kind::Slice) | bit(Kind::ListIterator) | bit(Kind::TupleIterator) | bit(Kind::BoundMethod);
 
 }  // namespace
 
@@ -145,7 +195,7 @@ void destroy(Object& object) {
     if (object.exact_kind == Kind::Tuple)
         return destroy_tuple(static_cast<Tuple&>(object));
     if (!(bit(object.kind) & leaf_kinds) || (object.exact_kind == Kind::Native && !object.shape->type->has(IsWide)))
-        return destroy_container(object);
+        return bit(object.exact_kind) & fleeting_kinds ? destroy_holder(object) : destroy_container(object);
     if (object.kind == Kind::Str && static_cast<Str&>(object).is_interned()) [[unlikely]]
         return destroy_interned(static_cast<Str&>(object));
     free_object(object, *object.shape);

@@ -80,6 +80,8 @@ Result<Index> to_clamped_index(Thread& thread, Value value) {
 }
 
 Result<int64_t> convert_signed(Thread& thread, Value value, int64_t lowest, int64_t highest) {
+    if (value.is_small_int() && value.as_small_int() >= lowest && value.as_small_int() <= highest) [[likely]]
+        return value.as_small_int();
     if (int64_t number; int_fits(TRY(to_exact_int(thread, value)), number) && number >= lowest && number <= highest)
         return number;
     return thread.raise(Exc::OverflowError, "Python int too large to convert to C {}", c_type_name(highest));

@@ -13,10 +13,17 @@ Shape& wide_int_shape(Thread& thread) {
     return wide ? *wide->instance_shape : int_shape(thread);
 }
 
-Result<Ref<Int>> allocate_int(Thread& thread, Shape& shape, size_t capacity) {
+PYCORE_INLINE Result<Ref<Int>> allocate_int(Thread& thread, Shape& shape, size_t capacity) {
     if (capacity > INT32_MAX)
         return thread.raise(Exc::MemoryError);
-    Ref<Int> number = construct_in<Int>(*TRY(allocate_variable(thread, shape, sizeof(Int) + capacity * sizeof(Limb))));
+    size_t size = sizeof(Int) + capacity * sizeof(Limb);
+    bool is_plain = shape.field_count == 0 && !shape.owns_type;
+    auto* memory = is_plain ? static_cast<Object*>(thread.heap.try_allocate(Heap::size_class(size, false))) : nullptr;
+    if (memory) [[likely]]
+        static_cast<ObjectHeader&>(*memory) = shape.new_header;
+    else
+        memory = TRY(allocate_variable(thread, shape, size));
+    Ref<Int> number = construct_in<Int>(*memory);
     number->signed_size = 0;
     number->capacity = capacity;
     return number;

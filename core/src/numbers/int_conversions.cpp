@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "numbers/int_builder.h"
+#include "pycore/hex.h"
 
 namespace pycore {
 namespace {
@@ -206,12 +207,23 @@ Result<Owned> int_from_text(Thread& thread, std::string_view text, int base) {
     return read_digits(thread, text, count, base, negative);
 }
 
+static std::string hex_text(const IntView& number) {
+    size_t count = (number.bit_length() + 3) / 4;
+    std::string text(number.negative + count, '-');
+    char* out = text.data() + text.size();
+    for (size_t at = 0; at < count; ++at)
+        *--out = hex_digits[number.limbs[at / 16] >> at % 16 * 4 & 15];
+    return text;
+}
+
 Result<std::string> int_to_text(Thread& thread, Value number, int base) {
     IntView view{number};
     if (view.size <= 1) {
         char text[1 + limb_bits] = {'-'};
         return std::string{text, std::to_chars(text + view.negative, std::end(text), view.limb(0), base).ptr};
     }
+    if (base == 16 && view.size <= 64)
+        return hex_text(view);
     // This is the number of digits, or one more.
     size_t estimate = mpn_sizeinbase(view.limbs, static_cast<mp_size_t>(view.size), base);
     size_t limit = digit_limit(thread, base);

@@ -34,6 +34,9 @@ Result<Owned> call_new(Thread& thread, Type& type, Args args) {
     Str& name = thread.name<"__new__">();
     Owned constructor = type.lookup(thread, name);
     const auto* native = constructor.has_kind(Kind::NativeFunction) ? &constructor.as<NativeFunction>() : nullptr;
+    if (native && native->owner.get() == &type && type.instance_kind != Kind::Object && !type.has(IsClass) &&
+        type.details->has_native_new)
+        return call_with_self(thread, constructor, type, args);
     bool is_objects = native && native->owner.get() == &thread.type(Kind::Object) && native->def->name() == "__new__";
     if (is_objects && type.instance_kind == Kind::Object)
         return create_plain_object(thread, type, args.count != 0 || args.names);

@@ -24,6 +24,23 @@ Result<HexGrouping> HexGrouping::of(Thread& thread, Value separator, int size, C
     return HexGrouping{static_cast<uint8_t>(text[0]), size};
 }
 
+void write_hex(char* out, std::string_view bytes) {
+    using Block [[gnu::vector_size(16)]] = int8_t;
+    auto digits = [](Block values) -> Block { return values + '0' + ((values > 9) & ('a' - '0' - 10)); };
+    for (Block block; bytes.size() >= sizeof(Block); bytes.remove_prefix(sizeof(Block)), out += 2 * sizeof(Block)) {
+        std::memcpy(&block, bytes.data(), sizeof(Block));
+        Block high = digits(block >> 4 & 15), low = digits(block & 15);
+        Block pairs[] = {
+            __builtin_shufflevector(high, low, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23),
+            __builtin_shufflevector(high, low, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31)};
+        std::memcpy(out, pairs, sizeof(pairs));
+    }
+    for (uint8_t byte : bytes) {
+        *out++ = hex_digits[byte >> 4];
+        *out++ = hex_digits[byte & 15];
+    }
+}
+
 Result<Ref<Str>> to_hex(Thread& thread, std::string_view bytes, HexGrouping grouping) {
     auto count = static_cast<Index>(bytes.size());
     Index group = grouping.size == 0 ? INT64_MAX : std::abs(Index{grouping.size});
@@ -31,12 +48,7 @@ Result<Ref<Str>> to_hex(Thread& thread, std::string_view bytes, HexGrouping grou
     Ref<Str> text = TRY(Str::uninitialized(thread, 2 * count + separators, separators ? grouping.separator : 0));
     uint8_t* out = text->data();
     if (separators == 0) {
-        // By arithmetic, which becomes vector code.
-        auto digit = [](uint8_t value) -> uint8_t { return value + (value < 10 ? '0' : 'a' - 10); };
-        for (uint8_t byte : bytes) {
-            uint16_t pair = digit(byte >> 4) | digit(byte & 15) << 8;
-            std::memcpy(std::exchange(out, out + 2), &pair, 2);
-        }
+        write_hex(text->data<char>(), bytes);
         return text;
     }
     Index left_in_group = grouping.size > 0 ? count - separators * group : group;

@@ -132,7 +132,14 @@ int Str::compare(const Str& other) const {
         if (int difference = std::memcmp(data(), other.data(), common))
             return difference;
     } else {
-        for (Index position = 0; position < common; ++position) {
+        constexpr Index stride = 32;
+        Index position = 0;
+        auto is_same_run = [&] {
+            return std::memcmp(data() + position * width(), other.data() + position * width(), stride * width()) == 0;
+        };
+        while (width() == other.width() && position + stride <= common && is_same_run())
+            position += stride;
+        for (; position < common; ++position) {
             if ((*this)[position] != other[position])
                 return (*this)[position] < other[position] ? -1 : 1;
         }

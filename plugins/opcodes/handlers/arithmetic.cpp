@@ -141,17 +141,17 @@ Step constant_binary_op(Thread& thread, Constant left, Value right, Operator whi
     return resolve_binary(thread, which.op, which.is_in_place, left, right);
 }
 
-// Two of one native type, such as sets or complex numbers, of which only the left need be asked.
-PYCORE_INLINE bool are_alike(Value left, Value right, Operator which) {
-    if (!left.is_object() || !right.is_object() || left.object().shape != right.object().shape)
+// An object of a native type, such as a set or a complex number, that has the first turn.
+PYCORE_INLINE bool has_native_left(Value left, Value right, Operator which) {
+    if (!left.is_object() || (right.has_exact_kind(Kind::Native) && left.object().shape != right.object().shape))
         return false;
     const Type& type = *left.object().shape->type;
     return !type.has(IsClass) && !type.has(HasOwnModel) && left.object().kind != Kind::Str &&
            left.object().kind != Kind::Int && left.object().kind != Kind::Float && type.slots.binary[which.op] &&
            !(which.is_in_place && type.slots.in_place[which.op]);
 }
-PYCORE_INLINE Step on_alike(Thread& thread, Value left, Value right, Operator which) {
-    if (!are_alike(left, right, which)) [[unlikely]]
+PYCORE_INLINE Step on_native_left(Thread& thread, Value left, Value right, Operator which) {
+    if (!has_native_left(left, right, which)) [[unlikely]]
         return Step::miss();
     Owned result = TRY(left.object().shape->type->slots.binary[which.op](thread, left, right));
     if (result == NotImplemented) [[unlikely]]
@@ -195,7 +195,7 @@ constexpr Opcode register_forms[] = {
     INT_FORMS(SmallInt, SmallInt),  FLOAT_FORMS(SmallFloat, SmallFloat),
     FLOAT_FORMS(Number, Number),    float_form<Power, SmallFloat, Number>,
     form<add_bool>("ADD_INT_BOOL"), any_int_form<Value, Value>,
-    wide_int_form<Value, Value>,    form<on_alike, are_alike>("BINARY_ALIKE"),
+    wide_int_form<Value, Value>,    form<on_native_left, has_native_left>("BINARY_NATIVE"),
 };
 constexpr Opcode right_constant_forms[] = {
     INT_FORMS(SmallInt, Const<SmallInt>), FLOAT_FORMS(SmallFloat, Const<SmallFloat>),

@@ -111,13 +111,14 @@ struct PlainClass {
 struct BuiltinType {
     static constexpr const char* label = "CALL_BUILTIN_TYPE";
     PYCORE_INLINE static bool suits(Thread&, Sources sources, CallCache&) {
-        return sources[0].is_exact<Type>() && sources[0].as<Type>().slots.construct;
+        return sources[0].is_exact<Type>() &&
+               (sources[0].as<Type>().slots.construct || !sources[0].as<Type>().has(IsClass));
     }
     PYCORE_INLINE static Step run(Thread& thread, Sources sources, CallCache&) {
         auto& type = sources[0].as<Type>();
         Gathered values{sources.without_first()};
         Args args{values.data(), sources.count - 1};
-        Owned made = TRY(type.slots.construct(thread, type, args));
+        Owned made = type.slots.construct ? TRY(type.slots.construct(thread, type, args)) : Owned{};
         return finish_native_call(sources, made ? std::move(made) : call_type(thread, type, args));
     }
 };

@@ -16,6 +16,7 @@ Result<void> add_iterator_types(Thread& thread, Module& module);
 
 Owned reverse_list_iterator(Thread& thread, List& list);
 Owned view_of(Thread& thread, Dict& dict, DictPart part);
+Result<Ref<List>> list_if_dict_view(Thread& thread, Value source);  // Null for anything else.
 Owned dict_iterator(Thread& thread, Dict& dict, DictPart part, bool is_reversed);
 
 // What slice.indices() gives, for a length of any size.

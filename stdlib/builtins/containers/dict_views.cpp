@@ -169,4 +169,21 @@ Owned view_of(Thread& thread, Dict& dict, DictPart part) {
     return make_as<DictView>(thread, view_type(thread, part), dict);
 }
 
+Result<Ref<List>> list_if_dict_view(Thread& thread, Value source) {
+    if (type_of(thread, source).layout != &layout_of<DictView>)
+        return nullptr;
+    for (DictPart part : {DictPart::Keys, DictPart::Values, DictPart::Items}) {
+        if (&type_of(thread, source) != &view_type(thread, part))
+            continue;
+        const Dict& dict = dict_of(source);
+        Ref<List> list = TRY(List::with_capacity(thread, dict.size));
+        Owned* place = list->storage;
+        for (size_t at = dict.first_entry; const DictEntry* entry = dict.next(at);)
+            new (place++) Owned{part_of(thread, *entry, part)};
+        list->size = dict.size;
+        return list;
+    }
+    return nullptr;
+}
+
 }  // namespace pycore::builtins

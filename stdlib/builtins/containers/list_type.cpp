@@ -57,7 +57,7 @@ Result<void> assign_extended_slice(Thread& thread, List& list, SliceBounds bound
 }
 
 Result<void> set_slice(Thread& thread, List& list, const Slice& slice, Value value) {
-    SliceBounds bounds = TRY(slice.bounds(thread));
+    SliceBounds bounds = TRY(bounds_of(thread, slice));
     if (bounds.step != 1)
         return value ? assign_extended_slice(thread, list, bounds, value) : delete_extended_slice(thread, list, bounds);
     bounds.clip(list.size);
@@ -105,7 +105,11 @@ Result<Owned> list_repeat_in_place(Thread& thread, Value self, Index count) {
 Result<Owned> list_construct(Thread& thread, Type&, Args args) {
     if (args.names || args.count > 1)
         return Owned{};
-    return args.count == 0 ? make<List>(thread) : TRY(List::from_iterable(thread, args[0]));
+    if (args.count == 0)
+        return make<List>(thread);
+    if (Ref<List> list = args[0].has_kind(Kind::Native) ? TRY(list_if_dict_view(thread, args[0])) : nullptr)
+        return list;
+    return List::from_iterable(thread, args[0]);
 }
 
 Result<void> list_init(Thread& thread, List& self, Args args) {

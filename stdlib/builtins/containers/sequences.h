@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "containers.h"
+#include "pycore/slicing.h"
 
 namespace pycore::builtins {
 
@@ -65,7 +66,7 @@ Result<Owned> sequence_get_item(Thread& thread, Value self, Value key) {
     const auto& sequence = self.as<Sequence>();
     if (!key.is<Slice>())
         return sequence[TRY(position_in(thread, sequence, key, "index"))];
-    SliceBounds bounds = TRY(key.as<Slice>().bounds(thread));
+    SliceBounds bounds = TRY(bounds_of(thread, key.as<Slice>()));
     Index length = bounds.clip(sequence.size);
     if (self.is_exact<Tuple>() && length == sequence.size && bounds.step == 1)
         return self;

@@ -62,6 +62,14 @@ Result<bool> any_membership(Thread& thread, Keys keys, const Set& set, bool want
     return false;
 }
 
+Result<bool> any_membership(Thread& thread, const Set& walked, const Set& set, bool wanted) {
+    for (size_t at = 0; const SetEntry* entry = next_entry(walked, at);) {
+        if (TRY(set.contains(thread, Owned{entry->key}, entry->hash)) == wanted)
+            return true;
+    }
+    return false;
+}
+
 }  // namespace
 
 Result<Ref<Set>> copy_of(Thread& thread, const Set& set) { return Set::from_iterable(thread, set.kind, set); }
@@ -154,8 +162,7 @@ Result<void> union_update(Thread& thread, Set& set, Value other) { return set.up
 Result<bool> is_subset(Thread& thread, const Set& set, Value other) {
     if (!other.is<Set>())
         return TRY(intersection(thread, set, other))->size == set.size;
-    return set.size <= other.as<Set>().size &&
-           !TRY(any_membership(thread, Keys::of_table(set), other.as<Set>(), false));
+    return set.size <= other.as<Set>().size && !TRY(any_membership(thread, set, other.as<Set>(), false));
 }
 
 Result<bool> is_superset(Thread& thread, const Set& set, Value other) {
@@ -170,8 +177,8 @@ Result<bool> is_disjoint(Thread& thread, const Set& set, Value other) {
     if (!other.has_exact_kind(Kind::Set) && !other.has_exact_kind(Kind::FrozenSet))
         return !TRY(any_membership(thread, TRY(Keys::of_iterable(thread, other)), set, true));
     if (other.as<Set>().size > set.size)
-        return !TRY(any_membership(thread, Keys::of_table(set), other.as<Set>(), true));
-    return !TRY(any_membership(thread, Keys::of_table(other), set, true));
+        return !TRY(any_membership(thread, set, other.as<Set>(), true));
+    return !TRY(any_membership(thread, other.as<Set>(), set, true));
 }
 
 }  // namespace pycore::builtins

@@ -1,5 +1,6 @@
 // The % operator. A format of bytes is read as Latin-1 text, so one implementation serves both kinds.
 // https://docs.python.org/3.13/library/stdtypes.html#printf-style-string-formatting
+#include <charconv>
 #include <climits>
 
 #include "formatting.h"
@@ -251,6 +252,30 @@ private:
     Owned selected_;
 };
 
+// The commonest formats of bytes, made without a detour through text: %s or %b of bytes, and %d of small ints.
+// Gives false for any other.
+Result<bool> format_bytes_plainly(BytesBuilder& output, std::string_view format, Values arguments) {
+    for (Value argument : arguments) {
+        size_t mark = format.find('%');
+        char type = mark < format.size() - 1 && !format.empty() ? format[mark + 1] : '\0';
+        char digits[20];
+        std::string_view field;
+        if (type == 'd' && argument.is_small_int())
+            field = {digits, std::to_chars(digits, std::end(digits), argument.as_small_int()).ptr};
+        else if ((type == 's' || type == 'b') && argument.is<Bytes>())
+            field = argument.as<Bytes>().view();
+        else if ((type == 's' || type == 'b') && argument.is<ByteArray>())
+            field = argument.as<ByteArray>().view();
+        else
+            return false;
+        TRY(output.append(format.substr(0, mark)));
+        TRY(output.append(field));
+        format.remove_prefix(mark + 2);
+    }
+    TRY(output.append(format));
+    return format.find('%') == std::string_view::npos;
+}
+
 }  // namespace
 
 Result<Owned> str_percent(Thread& thread, Value left, Value right) {
@@ -266,8 +291,11 @@ Result<Ref<Str>> percent_by_rules(Thread& thread, const Str& format, Value opera
 Result<Owned> bytes_percent(Thread& thread, Value left, Value right) {
     if (!left.is<Bytes>() && !left.is<ByteArray>())
         return NotImplemented;
-    Ref<Str> format =
-        TRY(Str::from_latin1(thread, left.is<Bytes>() ? left.as<Bytes>().view() : left.as<ByteArray>().view()));
+    std::string_view bytes = left.is<Bytes>() ? left.as<Bytes>().view() : left.as<ByteArray>().view();
+    if (BytesBuilder output{thread};
+        TRY(format_bytes_plainly(output, bytes, right.is<Tuple>() ? right.as<Tuple>().values() : Values{&right, 1})))
+        return left.is<Bytes>() ? Owned{TRY(output.finish())} : TRY(ByteArray::from(thread, output.view()));
+    Ref<Str> format = TRY(Str::from_latin1(thread, bytes));
     Ref<Str> text = TRY(PercentFormatter{thread, *format, right, true}.run());
     if (left.is<Bytes>())
         return Bytes::from(thread, text->bytes());

@@ -1,5 +1,6 @@
 #include "binary.h"
 #include "pycore/pickled_state.h"
+#include "pycore/slicing.h"
 
 namespace pycore::builtins {
 namespace {
@@ -52,7 +53,7 @@ Result<void> delete_spaced(Thread& thread, ByteArray& self, SliceBounds bounds, 
 }
 
 Result<void> assign_slice(Thread& thread, ByteArray& self, const Slice& slice, Value value) {
-    SliceBounds bounds = TRY(slice.bounds(thread));
+    SliceBounds bounds = TRY(bounds_of(thread, slice));
     Owned source = value;
     if (value && (value == self || !value.is<ByteArray>())) {
         const Slots& slots = type_of(thread, value).slots;

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "memory_view.h"
+#include "pycore/slicing.h"
 
 namespace pycore::builtins {
 namespace {
@@ -46,7 +47,7 @@ Result<std::optional<Values>> indices_in(Thread& thread, const MemoryView& self,
 
 Result<Ref<MemoryView>> slice_of(Thread& thread, const MemoryView& self, const Slice& slice) {
     Ref<MemoryView> part = self.copy(thread);
-    SliceBounds bounds = TRY(slice.bounds(thread));
+    SliceBounds bounds = TRY(bounds_of(thread, slice));
     Index& length = part->lengths()[0];
     Index& stride = part->strides()[0];
     Index count = bounds.clip(length);

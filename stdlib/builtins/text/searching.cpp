@@ -120,6 +120,8 @@ Result<Owned> remove_affix(Thread& thread, Value self, const Argument& affix) {
 }
 
 Result<bool> string_contains(Thread& thread, Value self, Value item) {
+    if (item.is_small_int() && static_cast<uint64_t>(item.as_small_int()) < 256 && !is_text(self))
+        return bytes_of(self).find(static_cast<char>(item.as_small_int())) != std::string_view::npos;
     Operand operand;
     TextView wanted =
         TRY(!is_text(self) && has_index(thread, item)

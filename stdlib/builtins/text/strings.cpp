@@ -5,12 +5,13 @@
 
 #include "../families.h"
 #include "memory_view.h"
+#include "pycore/slicing.h"
 
 namespace pycore::builtins {
 namespace {
 
 Result<Owned> slice_of(Thread& thread, Value self, const Slice& slice) {
-    SliceBounds bounds = TRY(slice.bounds(thread));
+    SliceBounds bounds = TRY(bounds_of(thread, slice));
     TextView text = view_of(self);
     Index length = bounds.clip(text.length);
     if (length == 0)
