@@ -85,6 +85,10 @@ bool Recorder::compare() {
     Input left = input();
     Input right = right_input();
     CompareOp op = instruction_.comparison();
+    bool is_wide = left.seen.is<Int>() || right.seen.is<Int>() || state_.virtual_object(left.id) ||
+                   state_.virtual_object(right.id);
+    if (Id flag = is_wide ? compare_wide(op, left, right) : 0)
+        return give_flag(flag, {left, right});
     if (Id flag = compare_numbers(op, left, right))
         return give_flag(flag, {left, right});
     if (left.seen.is_exact<Str>() && right.seen.is_exact<Str>())

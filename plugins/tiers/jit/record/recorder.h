@@ -149,6 +149,7 @@ private:
     std::optional<Wide> widen(const Input& input);
     std::optional<Wide> shift_wide(BinaryOp op, const Wide& left, const Input& count);
     std::optional<Wide> combine_wide(BinaryOp op, const Wide& left, const Wide& right);
+    Id compare_wide(CompareOp op, const Input& left, const Input& right);
     Id wide_arithmetic(BinaryOp op, const Input& left, const Input& right);
 
     // comparisons.cpp

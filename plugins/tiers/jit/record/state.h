@@ -55,7 +55,7 @@ public:
     Id add_virtual(VirtualObject object);
     VirtualObject* virtual_object(Id id);
     bool has_virtuals() const { return !virtuals_.empty(); }
-    void make_virtuals();
+    void make_virtuals(bool keeps_words = false);  // Wide ints of up to 64 bits.
     bool reaches(Id from, Id to);
     Id allocate(Shape& shape, size_t tuple_items = 0);
 

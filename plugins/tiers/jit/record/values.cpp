@@ -111,9 +111,13 @@ Id State::boxed(Id real) {
 
 void State::box(Id real) { hand_over(real, boxed(real)); }
 
-void State::make_virtuals() {
-    while (!virtuals_.empty())
-        word(virtuals_.back().id);
+void State::make_virtuals(bool keeps_words) {
+    auto must_be_made = [&](const VirtualObject& each) {
+        return !keeps_words || (each.kind != VirtualKind::Wide && each.kind != VirtualKind::Long) ||
+               each.bit_count > 64;
+    };
+    for (auto next = virtuals_.begin(); (next = std::ranges::find_if(virtuals_, must_be_made)) != virtuals_.end();)
+        word(next->id);
 }
 
 // The first holder gets the one count that a new object has.

@@ -26,9 +26,10 @@ bool State::is_read_later(size_t index) const {
     return index < owner->index_of(0) || owner->bytecode->at(pc).is_read_later(index - owner->index_of(0));
 }
 
-// Leaves only numbers newer than their frames, and only counted references in frames that have not been pushed.
+// Leaves only numbers, of which a wide int must fit a word, newer than their frames, and only counted references in
+// frames that have not been pushed.
 void State::prepare_to_merge() {
-    make_virtuals();
+    make_virtuals(true);
     size_t parameters = 0;
     for (size_t index = 0; index < registers_.size(); ++index) {
         Register& each = registers_[index];
@@ -36,7 +37,7 @@ void State::prepare_to_merge() {
         bool is_pushed = owner.depth < position.real_frames;
         if (!each.is_dead && each.is_stored)
             continue;
-        if (!each.is_dead && fact(each.value).is_number()) {
+        if (!each.is_dead && (fact(each.value).is_number() || virtual_object(each.value))) {
             // Two copies of a NaN would become two objects.
             if (lir_.is_float(each.value) && std::ranges::count(registers_, each.value, &Register::value) > 1)
                 guard(Condition::Equal, each.value, each.value, Reason::Range);
@@ -75,7 +76,12 @@ int State::loss_in_joining(const Site& version) {
             (constant_value(each.value).bits() != snapshot.constants[wanted.position] ||
              each.is_owned > wanted.is_owned))
             return incompatible;
-        bool must_box = wanted.from == From::Frame && !each.is_stored && !each.is_dead;
+        const VirtualObject* wide = virtual_object(each.value);
+        if (wanted.from == From::Virtual && (!wide || wide->kind != snapshot.virtuals[wanted.position].kind ||
+                                             wide->bit_count > snapshot.virtuals[wanted.position].bit_count))
+            return incompatible;
+        bool must_box =
+            wide ? wanted.from != From::Virtual : wanted.from == From::Frame && !each.is_stored && !each.is_dead;
         loss += !each.is_dead && (must_box || (known != wanted.fact && is_read_later(wanted.index)));
     }
     return loss;
@@ -118,6 +124,17 @@ Site& State::add_version(Reason reason) {
             entry.is_stored = false;
             entry.position = static_cast<uint8_t>(site.locations.size());
             site.locations.push_back(gets_register ? choices[taken[is_real]++] : slot++);
+            if (const VirtualObject* wide = virtual_object(each.value)) {
+                auto number = static_cast<uint8_t>(snapshot.virtuals.size());
+                snapshot.virtuals.push_back(
+                    {wide->kind, static_cast<uint8_t>(wide->bit_count <= 32 ? 32 : 64), nullptr});
+                snapshot.fields.push_back({.index = number, .position = entry.position, .from = From::Word});
+                snapshot.fields.push_back({.index = number,
+                                           .position = static_cast<uint8_t>(snapshot.constants.size()),
+                                           .from = From::Constant});
+                snapshot.constants.push_back(0);
+                entry = {entry.index, number, From::Virtual, false, false, false, {}};
+            }
         }
         snapshot.registers.push_back(entry);
     }
@@ -131,15 +148,22 @@ Site& State::add_version(Reason reason) {
 
 void State::jump_to(Site& version) {
     std::vector<Snapshot::Entry> entries = expand(*version.snapshot);
-    for (const Snapshot::Entry& wanted : entries) {
-        const Register& each = registers_[wanted.index];
-        if (each.value && !each.is_stored && (wanted.from == From::Frame || wanted.from == From::Word))
-            word(each.value);
-    }
-    is_building_ = true;
     std::vector<Id> arguments(version.locations.size());
     for (const Snapshot::Entry& wanted : entries) {
+        Id value = registers_[wanted.index].value;
+        if (lir_.is_float(value) && !registers_[wanted.index].is_stored && wanted.from != From::Real)
+            word(value);
+    }
+    is_building_ = true;
+    for (const Snapshot::Entry& wanted : entries) {
+        if (wanted.from == From::Virtual)
+            arguments[version.snapshot->fields[size_t{wanted.position} * 2].position] =
+                virtual_object(take_at(wanted.index).value)->low;
+    }
+    for (const Snapshot::Entry& wanted : entries) {
         Register& each = registers_[wanted.index];
+        if (virtual_object(each.value))
+            word(each.value);
         if (wanted.from == From::Nowhere && !each.is_dead)
             take_at(wanted.index);
         if (wanted.from == From::Frame || (wanted.from == From::Nowhere && !wanted.may_point))

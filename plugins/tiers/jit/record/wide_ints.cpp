@@ -149,6 +149,25 @@ std::optional<Recorder::Wide> Recorder::combine_wide(BinaryOp op, const Wide& le
     return Wide{remainder, zero, right.bits};
 }
 
+Id Recorder::compare_wide(CompareOp op, const Input& left, const Input& right) {
+    auto is_word = [](Value seen) {
+        return (is_exact_int(seen) || is_long(seen)) && int_sign(seen) >= 0 && int_bit_length(seen) <= word_bits;
+    };
+    if (!options_.widens_ints || !is_word(left.seen) || !is_word(right.seen))
+        return 0;
+    std::optional<Wide> first = widen(left);
+    std::optional<Wide> second = widen(right);
+    if (!first || !second)
+        return 0;
+    guard(Equal, lir_.apply(Op::Or, first->high, second->high), 0, Reason::Range);
+    if (op == CompareOp::Equal || op == CompareOp::NotEqual)
+        return lir_.compare(op == CompareOp::Equal ? Equal : NotEqual, first->low, second->low);
+    if (op == CompareOp::Greater || op == CompareOp::LessEqual)
+        std::swap(first, second);
+    return lir_.compare(op == CompareOp::Less || op == CompareOp::Greater ? Below : AboveEqual, first->low,
+                        second->low);
+}
+
 Id Recorder::wide_arithmetic(BinaryOp op, const Input& left, const Input& right) {
     bool is_shift = op == ShiftLeft || op == ShiftRight;
     bool is_supported =

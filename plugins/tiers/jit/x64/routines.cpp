@@ -14,13 +14,17 @@ class RoutineWriter : public Assembler {
 public:
     using Assembler::Assembler;
 
-    void write_enter() {
+    size_t write_enter() {
+        // UndefinedBehaviorSanitizer reads the bytes before a function that is called through a pointer.
+        dq(0);
+        size_t start = here();
         for (Location location : kept_registers)
             push(Reg64{location});
         push(r15);
         sub(rsp, frame_bytes);
         mov(r15, rdi);
         jmp(rsi);
+        return start;
     }
 
     // The site is in rax. The registers are saved just below the spill slots, which makes one array of locations.
@@ -99,7 +103,7 @@ Backend::Backend(Thread& thread, CodeMemory& memory, DispatchTable& table, ExitH
     : heap_{thread.heap}, memory_{memory}, table_{table} {
     std::byte buffer[2048];
     RoutineWriter writer{buffer};
-    writer.write_enter();
+    size_t enter = writer.write_enter();
     size_t exit = writer.write_exit(on_exit);
     size_t leave = writer.write_leave();
     size_t destroy[] = {writer.write_destroy(false), writer.write_destroy(true)};
@@ -115,7 +119,7 @@ Backend::Backend(Thread& thread, CodeMemory& memory, DispatchTable& table, ExitH
     Assembler dispatcher{buffer};
     dispatcher.dispatch(table, routines_.leave);
     if ((routines_.dispatch = dispatcher.install(memory).data()))
-        enter_ = reinterpret_cast<decltype(enter_)>(start);
+        enter_ = reinterpret_cast<decltype(enter_)>(start + enter);
 }
 
 std::span<const Location> Backend::registers(bool are_real) {
