@@ -98,7 +98,7 @@ def codes():
 def numbers():
     a, b, n, k = 7 ** below(150), 3 ** below(300), below(70), below(30)
     big = pow(pick((3, -5, 0, a)), below(99), pick((1, -1)) * 11**400)
-    small = math.comb(n, k), math.perm(n, k), math.factorial(k), math.lcm(n << 55, -k << 3)
+    small = math.comb(n, k), math.perm(n, k), math.factorial(k), math.lcm(n << 55, -k << 3), math.gcd(-n << 56, k * 6)
     return a & b, a | b, a ^ b, big, small, bin(n - 9), hex(n << 55), hex(-a), [n << 55, -n << 55]
 
 
@@ -125,5 +125,5 @@ def changing_operands():
     number = pick((3, True, 2.5, 2**70))
     left, right = pick(((1j, 2j), ({1}, {1, 2}), (1j, 2), (frozenset(), {3}), ({1: 1}.keys(), {2: 2}.keys())))
     left -= right
-    callee = pick((functools.partial(max, 1), Plain, Custom, (3).__add__, abs))
-    return x, y, number.conjugate(), left, callee(2)
+    callee = pick((functools.partial(max, 1), Plain, Custom, (3).__add__, abs, bytearray, [2].count, "a2".center, "".split))
+    return x, y, number.conjugate(), left, outcome(callee, 2)

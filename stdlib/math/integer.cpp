@@ -1,8 +1,8 @@
 // The functions on integers of any size.
 #include <gmp.h>
 
+#include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "math_module.h"
 #include "pycore/arithmetic.h"
@@ -76,9 +76,25 @@ Result<void> check_bits(Thread& thread, double bits) {
     return bits > 0x1p36 ? thread.raise(Exc::MemoryError) : check_allocation(thread, static_cast<size_t>(bits));
 }
 
+// Stein's method, arranged so that its only branch is the loop's.
+int64_t small_gcd(int64_t left, int64_t right) {
+    left = std::abs(left);
+    right = std::abs(right);
+    if (left == 0 || right == 0)
+        return left | right;
+    int common_twos = __builtin_ctzll(left | right);
+    right >>= __builtin_ctzll(right);
+    left >>= __builtin_ctzll(left);
+    while (int64_t difference = left - right) {
+        right = std::min(left, right);
+        left = std::abs(difference) >> __builtin_ctzll(difference);
+    }
+    return left << common_twos;
+}
+
 Result<Owned> gcd_of(Thread& thread, Value left, Value right) {
     if (left.is_small_int() && right.is_small_int())
-        return make_int(thread, std::gcd(left.as_small_int(), right.as_small_int()));
+        return make_int(thread, small_gcd(left.as_small_int(), right.as_small_int()));
     if (is_long(left) && is_long(right))
         return at_length(thread, left, right, [](mpz_t* numbers) { mpz_gcd(numbers[2], numbers[0], numbers[1]); });
     Outcome divisor;
@@ -91,7 +107,7 @@ Result<Owned> lcm_of(Thread& thread, Value left, Value right) {
         return Value::small_int(0);
     if (left.is_small_int() && right.is_small_int()) {
         int64_t first = std::abs(left.as_small_int()), second = std::abs(right.as_small_int());
-        if (int64_t product; !__builtin_mul_overflow(first / std::gcd(first, second), second, &product))
+        if (int64_t product; !__builtin_mul_overflow(first / small_gcd(first, second), second, &product))
             return make_int(thread, product);
     }
     Owned factor = TRY(int_binary(thread, BinaryOp::FloorDivide, left, TRY(gcd_of(thread, left, right))));

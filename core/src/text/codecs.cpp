@@ -4,6 +4,7 @@
 #include "pycore/codec_support.h"
 #include "pycore/interpreter.h"
 #include "pycore/text_view.h"
+#include "text/utf8.h"
 
 namespace pycore {
 namespace {
@@ -130,6 +131,8 @@ Result<Ref<Bytes>> encode(Thread& thread, const Str& text, std::string_view enco
     case NativeEncoding::Other:
         break;
     }
+    if (Ref<Bytes> plain = encoding == "utf-16" ? TRY(encode_utf16_plainly(thread, text)) : nullptr)
+        return plain;
     Owned bytes = TRY(apply_text_codec(thread, CodecDirection::Encode, text, encoding, errors));
     if (const auto* array = bytes.as_if<ByteArray>())
         return Bytes::from(thread, array->view());

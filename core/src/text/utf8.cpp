@@ -210,6 +210,16 @@ Result<Ref<Bytes>> encode_utf8(Thread& thread, const Str& text, std::string_view
     return encoding.output.finish();
 }
 
+Result<Ref<Bytes>> encode_utf16_plainly(Thread& thread, const Str& text) {
+    if (text.width() > 2 || has_surrogate(text))
+        return nullptr;
+    Ref<Bytes> bytes = TRY(allocate_bytes(thread, 2 * (1 + text.length())));
+    TextWriter writer{bytes->data(), 2};
+    writer.write(U'\ufeff');
+    writer.write(text);
+    return bytes;
+}
+
 Result<std::string> to_utf8(Thread& thread, const Str& text, std::string_view errors) {
     // With room for the copy that most callers make.
     if (constexpr Index long_text = 1 << 20; text.length() >= long_text) [[unlikely]]

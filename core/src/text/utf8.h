@@ -37,6 +37,9 @@ Utf8Run measure_utf8(std::string_view bytes);
 void read_utf8(std::string_view well_formed, TextWriter writer);
 Result<Ref<Str>> str_from_run(Thread& thread, std::string_view bytes, const Utf8Run& run);
 
+// With a byte order mark. Null unless each character is one unit.
+Result<Ref<Bytes>> encode_utf16_plainly(Thread& thread, const Str& text);
+
 // These treat a surrogate like any other code point. The writers give the end of what they wrote.
 size_t utf8_size(TextView text);
 char* write_utf8(char* out, TextView text);

@@ -123,6 +123,36 @@ struct BuiltinType {
     }
 };
 
+// What NativeWithDefaults leaves: a native method that is already bound, or has keyword-only parameters.
+template <bool IsBound>
+struct NativeFilledIn {
+    static constexpr const char* label = IsBound ? "CALL_BOUND_NATIVE" : "CALL_NATIVE_METHOD_FILLED_IN";
+    PYCORE_INLINE static bool suits(Thread& thread, Sources sources, CallCache&) {
+        if (!sources[0].has_kind(IsBound ? Kind::NativeFunction : Kind::NativeMethod))
+            return false;
+        const auto& function = sources[0].as<NativeFunction>();
+        const Signature& signature = function.def->signature;
+        size_t count = sources.count - !IsBound;
+        if (!(IsBound ? function.passes_self && function.self : has_own_receiver(thread, sources, function)) ||
+            count > signature.positional || signature.rest_position != Signature::absent ||
+            signature.count > Gathered::inline_capacity)
+            return false;
+        for (auto left_out = static_cast<Index>(count); left_out < signature.count; ++left_out) {
+            if (!function.parameters || (*function.parameters)[left_out] == required_parameter)
+                return false;
+        }
+        return true;
+    }
+    PYCORE_INLINE static Step run(Thread& thread, Sources sources, CallCache&) {
+        const auto& function = sources[0].as<NativeFunction>();
+        Gathered values{IsBound ? sources : sources.without_first()};
+        if (IsBound)
+            values.data()[0] = function.self;
+        return finish_native_call(sources,
+                                  call_with_defaults(thread, function, values.data(), sources.count - !IsBound));
+    }
+};
+
 struct AnyNative {
     static constexpr const char* label = "CALL_ANY_NATIVE";
     PYCORE_INLINE static bool suits(Thread&, Sources sources, CallCache&) { return sources[0].is<NativeFunction>(); }
@@ -256,6 +286,10 @@ constexpr Opcode call_forms[] = {
     call_form<NativeWithDefaults, 2>,
     call_form<NativeWithDefaults, 3>,
     call_form<NativeWithDefaults>,
+    call_form<NativeFilledIn<false>, 2>,
+    call_form<NativeFilledIn<true>, 1>,
+    call_form<NativeFilledIn<true>, 2>,
+    call_form<NativeFilledIn<true>, 3>,
     call_form<AnyNative, 2>,
     call_form<AnyNative, 3>,
     call_form<AnyNative, 1>,

@@ -131,6 +131,21 @@ Result<Ref<Str>> repr_of(Thread& thread, Value self) {
 
 Ref<ByteArray> create(Thread& thread, Type& type, Args) { return make_as<ByteArray>(thread, type); }
 
+Result<Owned> construct(Thread& thread, Type&, Args args) {
+    if (args.names || args.count > 1)
+        return Owned{};
+    if (args.count == 0)
+        return make<ByteArray>(thread);
+    if (args[0].has_exact_kind(Kind::Bytes) || args[0].is_exact<ByteArray>())
+        return ByteArray::from(thread, bytes_of(args[0]));
+    if (!args[0].is_small_int() || args[0].as_small_int() <= 0)
+        return Owned{};
+    Ref<ByteArray> zeros = make<ByteArray>(thread);
+    TRY(zeros->resize(thread, args[0].as_small_int()));
+    std::memset(zeros->data(), 0, zeros->size);
+    return zeros;
+}
+
 Result<void> append(Thread& thread, ByteArray& self, Value item) {
     uint8_t byte = TRY(to_byte(thread, item));
     TRY(self.resize(thread, self.size + 1));
@@ -240,6 +255,7 @@ void fill_slots(Slots& slots) {
     fill_binary_slots(slots);
     slots.repr = repr_of;
     slots.set_item = assign_item;
+    slots.construct = construct;
     slots.concat_in_place = concat_in_place;
     slots.repeat_in_place = repeat_in_place;
     slots.get_buffer = export_array;
