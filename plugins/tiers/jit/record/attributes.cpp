@@ -49,7 +49,8 @@ std::optional<Place> Recorder::place_in_dict(const Input& object, uint32_t offse
     Id entries = lir_.load(member(dict, &Dict::entries));
     int32_t start = position * static_cast<int32_t>(sizeof(DictEntry));
     guard(Equal, lir_.load({entries, start + offset_of(&DictEntry::key), Region::Item}), bits(name), Reason::Shape);
-    return Place{entries, start + offset_of(&DictEntry::value), Region::Item};
+    // The dict may be some module's globals, whose stores do not forget items.
+    return Place{entries, start + offset_of(&DictEntry::value), Region::Volatile};
 }
 
 // It is no descriptor as long as its own type stays as it is.
@@ -69,8 +70,12 @@ std::optional<Input> Recorder::read_descriptor(const Input& object, Value descri
     Type& type = type_of(thread_, object.seen);
     if (descriptor == thread_.type(Kind::Object).lookup(thread_, thread_.name<"__class__">()) && !type.has(HasOwnModel))
         return known(type);
-    if (object.seen.is_exact<Complex>() && (name.equals("real") || name.equals("imag")))
-        return Input{name.equals("real") ? parts_of(object).first : parts_of(object).second, {}};
+    if (object.seen.is_exact<Complex>() && (name.equals("real") || name.equals("imag"))) {
+        auto [real, imaginary] = parts_of(object);
+        Id part = lir_.apply(Op::FloatToBits, name.equals("real") ? real : imaginary);
+        // It is not shared, as each NaN is new. Nor is it a constant, which a snapshot needs to fit in a word.
+        return Input{lir_.append({.op = Op::BitsToFloat, .a = part}), {}};
+    }
     const TypeSpec* spec = type_of(thread_, descriptor).spec_of_layout;
     if (!spec || std::string_view{spec->name} != "collections._tuplegetter" || !object.seen.is<Tuple>())
         return {};

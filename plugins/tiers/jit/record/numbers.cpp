@@ -182,7 +182,12 @@ Id Recorder::float_arithmetic(BinaryOp op, const Input& left, const Input& right
                     : op == Subtract ? Op::FloatSubtract
                     : op == Multiply ? Op::FloatMultiply
                                      : Op::FloatDivide;
-    return lir_.apply(machine_op, first, second);
+    size_t earlier = lir_.size();
+    Id result = lir_.apply(machine_op, first, second);
+    // Two sums that give a NaN give two objects, which are unequal even inside lists.
+    if (result < earlier)
+        guard(Equal, result, result, Reason::Range);
+    return result;
 }
 
 void Recorder::expect_finite(Id real) {
@@ -191,8 +196,10 @@ void Recorder::expect_finite(Id real) {
 }
 
 Id Recorder::absolute(const Input& number) {
-    if (is_exact_float(number.seen))
-        return lir_.apply(Op::BitsToFloat, lir_.with(Op::And, lir_.apply(Op::FloatToBits, real_of(number)), INT64_MAX));
+    if (is_exact_float(number.seen)) {
+        Id cleared = lir_.with(Op::And, lir_.apply(Op::FloatToBits, real_of(number)), INT64_MAX);
+        return lir_.append({.op = Op::BitsToFloat, .a = cleared});  // Not shared, as each NaN is new.
+    }
     if (number.seen.is_exact<Complex>())
         return complex_magnitude(number);
     if (!number.seen.is_small_int() || number.seen.as_small_int() == Value::small_int_min)
@@ -215,7 +222,7 @@ bool Recorder::unary() {
     auto op = static_cast<UnaryOp>(instruction_.immediate());
     if (op == UnaryOp::Negative && is_exact_float(operand.seen)) {
         Id flipped = lir_.with(Op::Xor, lir_.apply(Op::FloatToBits, real_of(operand)), INT64_MIN);
-        return give(lir_.apply(Op::BitsToFloat, flipped), {operand});
+        return give(lir_.append({.op = Op::BitsToFloat, .a = flipped}), {operand});  // Not shared, as each NaN is new.
     }
     if (op > UnaryOp::Invert)
         return false;

@@ -109,7 +109,11 @@ Id State::boxed(Id real) {
     return lir_.append(call_of(runtime::float_from_bits), arguments);
 }
 
-void State::box(Id real) { hand_over(real, boxed(real)); }
+void State::box(Id real) {
+    hand_over(real, boxed(real));
+    // The same sum may be done again, and by then this object may be gone.
+    knowledge(real).replacement = 0;
+}
 
 void State::make_virtuals(bool keeps_words) {
     auto must_be_made = [&](const VirtualObject& each) {
@@ -132,6 +136,8 @@ void State::hand_over(Id id, Id made) {
 }
 
 Id State::add_virtual(VirtualObject object) {
+    for (Held& field : object.fields)
+        field.value = resolve(field.value);
     object.id = lir_.append({.op = Op::Virtual});
     if (object.shape) {
         Fact known = Fact::exactly(object.shape->new_header.exact_kind);

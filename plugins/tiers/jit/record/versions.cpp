@@ -30,6 +30,12 @@ bool State::is_read_later(size_t index) const {
 // frames that have not been pushed.
 void State::prepare_to_merge() {
     make_virtuals(true);
+    // Two copies of a number that needs an object would become two objects.
+    for (const Register& each : registers_) {
+        bool is_raw = lir_.is_float(each.value) || virtual_object(each.value);
+        if (is_raw && std::ranges::count(registers_, each.value, &Register::value) > 1)
+            word(each.value);
+    }
     size_t parameters = 0;
     for (size_t index = 0; index < registers_.size(); ++index) {
         Register& each = registers_[index];
@@ -38,9 +44,6 @@ void State::prepare_to_merge() {
         if (!each.is_dead && each.is_stored)
             continue;
         if (!each.is_dead && (fact(each.value).is_number() || virtual_object(each.value))) {
-            // Two copies of a NaN would become two objects.
-            if (lir_.is_float(each.value) && std::ranges::count(registers_, each.value, &Register::value) > 1)
-                guard(Condition::Equal, each.value, each.value, Reason::Range);
             ++parameters;
         } else if (is_pushed) {
             store(index);
