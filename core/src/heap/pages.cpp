@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -21,10 +22,12 @@ constexpr size_t megabyte = size_t{1} << 20;
 constexpr size_t reserve_size = 16 * megabyte;
 constexpr size_t system_page_size = 4096;
 // Small programs stay small. Larger ones take far fewer page faults with huge pages.
-constexpr size_t arenas_before_huge_pages = 4;
+constexpr size_t arenas_before_huge_pages = 1;
 // In between, asking for several pages at once is cheaper than a fault on each.
 constexpr size_t pages_before_batches = 48;
 constexpr size_t pages_in_batch = 8;
+// A larger step of malloc's heap is for one block, which may never be written to.
+constexpr size_t largest_malloc_batch = 384 * size_t{1024};
 constexpr size_t unused_bytes_kept = 32 * megabyte;
 constexpr size_t bulk_between_runs = 64 * megabyte;
 // The sanitizer aborts on a request that malloc would merely refuse.
@@ -91,6 +94,21 @@ bool add_arena(HeapState& heap) {
     return true;
 }
 
+bool is_small(const HeapState& heap) {
+    return heap.arenas.empty() || (heap.arenas.size() == 1 && heap.arenas[0]->pages_begun < pages_before_batches);
+}
+
+// malloc has no hook for its growth, so this looks for what it has taken from the system since the last call.
+void populate_malloc_growth(const HeapState& heap) {
+    static constinit std::atomic<std::byte*> known_end;
+    auto* end = static_cast<std::byte*>(sbrk(0));
+    if (end == known_end.load(std::memory_order_relaxed)) [[likely]]
+        return;
+    std::byte* start = known_end.exchange(end, std::memory_order_relaxed);
+    if (start && start < end && static_cast<size_t>(end - start) <= largest_malloc_batch && !is_small(heap))
+        madvise(start, end - start, MADV_POPULATE_WRITE);
+}
+
 Page& take_unused_page(Thread& thread) {
     HeapState& heap = *thread.heap.state;
     if (!heap.unused_pages.is_alone()) {
@@ -106,8 +124,7 @@ Page& take_unused_page(Thread& thread) {
             draw_on_reserve(thread);
     }
     Arena& arena = *heap.arenas.back();
-    if (heap.arenas.size() <= arenas_before_huge_pages && arena.pages_begun % pages_in_batch == 0 &&
-        (heap.arenas.size() > 1 || arena.pages_begun >= pages_before_batches))
+    if (heap.arenas.size() <= arenas_before_huge_pages && arena.pages_begun % pages_in_batch == 0 && !is_small(heap))
         madvise(&arena.page(arena.pages_begun), pages_in_batch * PageHead::page_size, MADV_POPULATE_WRITE);
     Page& page = *new (&arena.page(arena.pages_begun++)) Page;
     page.arena = &arena;
@@ -312,6 +329,7 @@ void* allocate_large(Thread& thread, size_t size, bool traced) {
         size <= largest_request ? reallocate(thread, nullptr, size + (traced ? sizeof(LargePrefix) : 0)) : nullptr;
     if (!memory)
         return nullptr;
+    populate_malloc_growth(*thread.heap.state);
     if (!traced) {
         note_bulk(thread, size);
         return report_allocation(thread, memory, size);
@@ -516,6 +534,12 @@ std::vector<Object*> list_traced(HeapState& heap, uint8_t excluded) {
             objects.push_back(&object);
     }
     return objects;
+}
+
+void expect_lasting_objects(HeapState& heap, size_t size) {
+    Schedule& schedule = heap.schedule;
+    if (schedule.young_limit + size < schedule.full_limit)
+        schedule.young_limit += size;
 }
 
 void make_pages_old(Heap& heap) {

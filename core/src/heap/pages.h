@@ -144,5 +144,7 @@ inline void free_object(Object& object, const Shape& shape) {
 std::vector<Object*> list_traced(HeapState& heap, uint8_t excluded);
 size_t count_in_pages(HeapState& heap, bool only_young);  // Of traced objects.
 void make_pages_old(Heap& heap);
+// Puts off the next young collection, for objects that are about to be made and that it could not free.
+void expect_lasting_objects(HeapState& heap, size_t size);
 
 }  // namespace pycore

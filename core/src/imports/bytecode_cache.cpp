@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "heap/pages.h"
 #include "imports/import_state.h"
 #include "pycore/call.h"
 #include "pycore/exception.h"
@@ -80,6 +81,7 @@ Result<Ref<Code>> read_cache(Thread& thread, const std::string& path, const std:
     if (flags != CacheHeader::unchecked_hash &&
         header->stamp != (flags == 0 ? stamp_of(source) : source_hash(TRY(read_source(thread, source_path)))))
         return nullptr;
+    expect_lasting_objects(*thread.heap.state, contents->size());
     Result<Owned> code = unmarshal(thread, std::string_view{*contents}.substr(sizeof(CacheHeader)));
     if (code.failed() && !thread.catch_exception(Exc::Exception))
         return Raised{};
