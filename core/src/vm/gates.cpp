@@ -11,8 +11,17 @@ InstructionHeader& header_at(const std::byte* pc) {
     return *reinterpret_cast<InstructionHeader*>(const_cast<std::byte*>(pc));
 }
 
+// Loading the tier takes longer than these countdowns do, and imports alone finish a few.
+struct CountdownsBeforeTier {
+    unsigned left = 8;
+};
+
 // A build or a system without a tier runs the interpreter.
-[[gnu::cold, gnu::noinline]] void load_tier(Thread& thread, OpcodeTable& table) {
+[[gnu::cold, gnu::noinline]] void load_tier_if_due(Thread& thread, OpcodeTable& table) {
+    if (unsigned& left = thread.state<CountdownsBeforeTier>().left; left != 0) {
+        --left;
+        return;
+    }
     Ref<Exception> pending = std::move(thread.exception);
     static_cast<void>(load_plugin(thread, "tier", "jit"));
     thread.exception = std::move(pending);
@@ -29,11 +38,14 @@ PYCORE_HANDLER ChainEnd handle_gate(Thread& thread, Frame* frame, std::byte* pc)
     }
     OpcodeTable& table = OpcodeTable::of(thread);
     if (!table.tier && table.has_gates) [[unlikely]]
-        load_tier(thread, table);
+        load_tier_if_due(thread, table);
     if (table.tier) [[likely]]
         [[clang::musttail]] return table.tier->on_gate(thread, frame, pc);
-    remove_gate(thread, pc);
-    [[clang::musttail]] return handler_at(thread, pc)(thread, frame, pc);
+    if (table.has_gates)
+        header.countdown = table.gate_countdown;
+    else
+        remove_gate(thread, pc);
+    [[clang::musttail]] return handler_past_gate(thread, pc)(thread, frame, pc);
 }
 
 PYCORE_HANDLER ChainEnd handle_marker_gate(Thread& thread, Frame* frame, std::byte* pc) {
