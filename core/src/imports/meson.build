@@ -2,6 +2,7 @@ core_sources += files(
   'bytecode_cache.cpp',
   'command_source.cpp',
   'extensions.cpp',
+  'folder_listings.cpp',
   'import_statements.cpp',
   'importlib_bridge.cpp',
   'marshal_reader.cpp',

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "imports/folder_listings.h"
 #include "imports/import_state.h"
 #include "pycore/api.h"
 #include "pycore/codecs.h"
@@ -34,6 +35,8 @@ std::string module_file(const std::string& stem, bool may_be_extension) {
 }
 
 Finding find_in_folder(Thread& thread, const std::string& folder, std::string_view tail, bool& saw_bare_folder) {
+    if (!may_hold_module(thread, folder, tail))
+        return {};
     bool may_be_extension = may_hold_extensions(thread, folder);
     std::string stem = files::join(folder, tail);
     struct stat status;
@@ -72,6 +75,7 @@ Result<Finding> find_on_path(Thread& thread, Value search_path, std::string_view
         if (Finding finding = find_in_folder(thread, folder, tail, saw_bare_folder);
             finding.type != Finding::Type::Nothing)
             return finding;
+        note_absent_module(thread, folder);
     }
     return Finding{saw_bare_folder ? Finding::Type::ForImportlib : Finding::Type::Nothing};
 }
