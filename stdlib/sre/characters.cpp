@@ -1,5 +1,6 @@
 #include "characters.h"
 
+#include <algorithm>
 #include <cctype>
 
 #include "pycore/unicode.h"
@@ -178,8 +179,47 @@ CharacterTest::CharacterTest(const Word* code) : code_{code} {
         }
     }
     table_limit_ = uses_locale ? 0 : 256;
+    if (uses_locale || tabulate_by_runs())
+        return;
     for (CodePoint character = 0; character < table_limit_; ++character)
         table_[character] = evaluate(character);
+}
+
+// Gives false for a test that must be evaluated for each character instead.
+bool CharacterTest::tabulate_by_runs() {
+    auto mark = [&](Word first, Word last, bool passes) {
+        if (first <= last && first < table_limit_)
+            std::fill(table_ + first, table_ + std::min<Word>(last, table_limit_ - 1) + 1, passes);
+    };
+    auto opcode = static_cast<Opcode>(code_[0]);
+    if (opcode == Opcode::Any || opcode == Opcode::AnyAll) {
+        std::ranges::fill(table_, true);
+        table_['\n'] = opcode == Opcode::AnyAll;
+        return true;
+    }
+    if (opcode == Opcode::Literal || opcode == Opcode::NotLiteral) {
+        std::ranges::fill(table_, opcode == Opcode::NotLiteral);
+        mark(code_[1], code_[1], opcode == Opcode::Literal);
+        return true;
+    }
+    if (opcode != Opcode::In)
+        return false;
+    bool is_negated = static_cast<Opcode>(code_[2]) == Opcode::Negate;
+    std::ranges::fill(table_, is_negated);
+    for (const Word* member = code_ + (is_negated ? 3 : 2); !ends_set(member); member += length_of_member(member)) {
+        auto kind = static_cast<Opcode>(*member);
+        if (kind == Opcode::Negate)
+            return false;
+        if (kind == Opcode::Literal || kind == Opcode::Range) {
+            mark(member[1], member[kind == Opcode::Range ? 2 : 1], !is_negated);
+            continue;
+        }
+        for (CodePoint character = 0; character < std::size(table_); ++character) {
+            if (member_has(member, character))
+                table_[character] = !is_negated;
+        }
+    }
+    return true;
 }
 
 bool CharacterTest::evaluate(CodePoint character) const {

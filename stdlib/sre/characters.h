@@ -67,6 +67,7 @@ public:
 
 private:
     bool evaluate(CodePoint character) const;
+    bool tabulate_by_runs();
 
     const Word* code_;
     CodePoint table_limit_ = 256;  // 0 if the answers can change, and so are not tabulated.
