@@ -24,6 +24,8 @@ public:
     PYCORE_INLINE Result<Owned> read(const char* container = "object") {
         if (Value known = take_reference())
             return known;
+        if (is_short_name_next())
+            return read_short_name();
         Owned value = TRY(read_or_end());
         if (!value)
             return thread_.raise(Exc::TypeError, "NULL object in marshal data for {}", container);
@@ -45,6 +47,22 @@ private:
             return {};
         input_.remove_prefix(1 + sizeof position);
         return remembered_[position];
+    }
+
+    // Most of the rest are names, which have no parts to watch for.
+    PYCORE_INLINE bool is_short_name_next() const {
+        return input_.size() >= 2 && static_cast<Tag>(input_[0] & ~remembered_bit & 0xff) == Tag::ShortInternedAscii &&
+               static_cast<uint8_t>(input_[1]) <= input_.size() - 2 && depth_ < max_depth;
+    }
+
+    [[gnu::noinline]] Owned read_short_name() {
+        const char* start = input_.data();
+        size_t length = static_cast<uint8_t>(start[1]);
+        input_.remove_prefix(2 + length);
+        Owned name = intern(thread_, std::string_view{start + 2, length});
+        if (start[0] & remembered_bit)
+            remembered_.push_back(name);
+        return name;
     }
 
     [[gnu::noinline]] Result<void> refill(size_t count, const char* shortage) {

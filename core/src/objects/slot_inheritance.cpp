@@ -230,15 +230,18 @@ void derive_first_slots(Thread& thread, Type& type) {
         for (size_t at = 0; const DictEntry* entry = newcomer.as<Type>().dict->next(at);)
             hashes.set(static_cast<size_t>(entry->hash) % hashes.size());
     }
-    auto is_redefined = [&](const SpecialMethod& method) {
-        const Str& name = name_of(thread, method);
-        return hashes[static_cast<size_t>(name.hash()) % hashes.size()] &&
-               std::ranges::any_of(newcomers, [&](Value each) { return each.as<Type>().dict->find_name(name); });
-    };
     const Slots& inherited = slots_passed_on(thread, *type.base);
-    for (const SpecialMethod& method : special_methods())
+    std::bitset<slot_count> redefined;
+    const Hash* name_hash = special_method_hashes(thread).data();
+    for (const SpecialMethod& method : special_methods()) {
         slot_at(type.slots, method.slot) = slot_of(inherited, method.slot);
-    derive_some_slots(thread, type, is_redefined);
+        auto defines = [&](Value each) { return each.as<Type>().dict->find_name(name_of(thread, method)); };
+        if (hashes[static_cast<size_t>(*name_hash++) % hashes.size()] && std::ranges::any_of(newcomers, defines))
+            redefined[method.slot] = true;
+    }
+    if (redefined.none() && type.has(IsClass))
+        return complete_slots(thread, type);
+    derive_some_slots(thread, type, [&](const SpecialMethod& method) -> bool { return redefined[method.slot]; });
 }
 
 bool affects_slots(Thread& thread, const Str& name) {

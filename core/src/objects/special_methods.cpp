@@ -275,6 +275,7 @@ constexpr SpecialMethod initializer_method{
     "Initialize self."};
 
 struct MethodNames {
+    std::vector<Hash> hashes;
     Ref<Str> names[method_count];
     // Where the dialect departs from the table. An empty name means that it lacks the method.
     std::optional<std::string_view> spellings[method_count];
@@ -315,6 +316,13 @@ std::span<const SpecialMethod> special_methods() { return all_methods; }
 
 Str& name_of(Thread& thread, const SpecialMethod& method) { return name_at(thread, &method - all_methods.data()); }
 
+std::span<const Hash> special_method_hashes(Thread& thread) {
+    std::vector<Hash>& hashes = thread.state<MethodNames>().hashes;
+    while (hashes.size() < method_count)
+        hashes.push_back(name_at(thread, hashes.size()).hash());
+    return hashes;
+}
+
 bool is_in_dialect(Thread& thread, const SpecialMethod& method) {
     const auto& spelling = thread.state<MethodNames>().spellings[&method - all_methods.data()];
     return !spelling || !spelling->empty();
@@ -323,6 +331,7 @@ bool is_in_dialect(Thread& thread, const SpecialMethod& method) {
 Result<void> rename_special_methods(Thread& thread) {
     auto& known = thread.state<MethodNames>();
     for (size_t position = 0; position < method_count; ++position) {
+        known.hashes.clear();
         std::string_view standard = all_methods[position].name;
         std::string_view spelling = dialect_name(thread, standard);
         known.spellings[position] = spelling;

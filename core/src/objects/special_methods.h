@@ -28,6 +28,7 @@ struct SpecialMethod {
 };
 
 std::span<const SpecialMethod> special_methods();
+std::span<const Hash> special_method_hashes(Thread& thread);  // Of their names, in the same order.
 Str& name_of(Thread& thread, const SpecialMethod& method);
 Ref<SlotWrapper> wrap_slot(Thread& thread, Type& owner, const SpecialMethod& method, AnySlot function);
 

@@ -8,64 +8,71 @@ class InternTable {
 public:
     // Strings outlive the table at shutdown, and must not come looking for it.
     ~InternTable() {
-        for (Str* text : places_) {
-            if (text)
-                text->spare &= ~Str::interned_bit;
+        for (Entry entry : places_) {
+            if (entry.text)
+                entry.text->spare &= ~Str::interned_bit;
         }
     }
 
     Str* find(Hash hash, unsigned width, std::string_view bytes) const {
-        for (size_t place = home_of(hash); Str* text = places_[place]; place = after(place)) {
-            if (text->cached_hash == hash && text->width() == width && text->bytes() == bytes)
+        for (size_t place = home_of(hash); Str* text = places_[place].text; place = after(place)) {
+            if (places_[place].hash == static_cast<uint32_t>(hash) && text->width() == width && text->bytes() == bytes)
                 return text;
         }
         return nullptr;
     }
 
     void add(Str& text) {
-        if (++count_ > places_.size() / 2)
+        if (++count_ > places_.size() / 3 * 2)
             grow();
         text.spare |= Str::interned_bit;
-        place(text);
+        place({&text, static_cast<uint32_t>(text.hash())});
     }
 
     void remove(Str& text) {
         size_t hole = home_of(text.cached_hash);
-        while (places_[hole] != &text)
+        while (places_[hole].text != &text)
             hole = after(hole);
         // Later strings of the same run move back into the hole, unless that would put them before their home.
-        for (size_t place = after(hole); Str* other = places_[place]; place = after(place)) {
-            if (((place - home_of(other->cached_hash)) & mask_) >= ((place - hole) & mask_))
-                places_[std::exchange(hole, place)] = other;
+        for (size_t place = after(hole); places_[place].text; place = after(place)) {
+            if (((place - home_of(places_[place].hash)) & mask_) >= ((place - hole) & mask_)) {
+                places_[hole] = places_[place];
+                hole = place;
+            }
         }
-        places_[hole] = nullptr;
+        places_[hole] = {};
         text.spare &= ~Str::interned_bit;
         --count_;
     }
 
 private:
-    size_t home_of(Hash hash) const { return static_cast<size_t>(hash) & mask_; }
+    struct [[gnu::packed]] Entry {
+        Str* text;
+        uint32_t hash;  // The low half, so that probing and growing touch no string.
+    };
+
+    size_t home_of(Hash hash) const { return static_cast<uint32_t>(hash) & mask_; }
     size_t after(size_t place) const { return (place + 1) & mask_; }
 
-    void place(Str& text) {
-        size_t place = home_of(text.hash());
-        while (places_[place])
+    void place(Entry entry) {
+        size_t place = home_of(entry.hash);
+        while (places_[place].text)
             place = after(place);
-        places_[place] = &text;
+        places_[place] = entry;
     }
 
     void grow() {
-        std::vector<Str*> previous = std::exchange(places_, std::vector<Str*>(places_.size() * 2));
+        std::vector<Entry> previous = std::exchange(places_, std::vector<Entry>(places_.size() * 2));
         mask_ = places_.size() - 1;
-        for (Str* text : previous) {
-            if (text)
-                place(*text);
+        for (Entry entry : previous) {
+            if (entry.text)
+                place(entry);
         }
     }
 
     size_t mask_ = 4095;  // Enough for start-up.
     size_t count_ = 0;
-    std::vector<Str*> places_ = std::vector<Str*>(mask_ + 1);
+    std::vector<Entry> places_ = std::vector<Entry>(mask_ + 1);
 };
 
 }  // namespace

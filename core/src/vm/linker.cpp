@@ -1,5 +1,6 @@
 // Lays out decoded instructions in their running form, checking every operand on the way.
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "pycore/tier.h"
@@ -7,6 +8,16 @@
 
 namespace pycore {
 namespace {
+
+// Looks at all the kinds at once, as the bytes of a word.
+bool has_target_or_list(const InstructionLayout& layout) {
+    constexpr uint64_t each_byte = ~uint64_t{0} / 0xff;
+    auto marks_of = [kinds = std::bit_cast<uint64_t>(layout.kinds)](OperandKind kind) {
+        uint64_t differences = kinds ^ each_byte * static_cast<uint8_t>(kind);
+        return (differences - each_byte) & ~differences & each_byte * 0x80;
+    };
+    return (marks_of(OperandKind::Target) | marks_of(OperandKind::Sources) | marks_of(OperandKind::Outs)) != 0;
+}
 
 class Linker {
 public:
@@ -77,6 +88,10 @@ private:
 
     Result<void> measure(size_t index) {
         const InstructionLayout& layout = opcode_of(index).layout;
+        if (!has_target_or_list(layout)) {
+            sizes_[index] = layout.size(0);
+            return {};
+        }
         const uint32_t* operand = operands_of(index);
         size_t list_length = 0;
         for (OperandKind kind : std::span{layout.kinds, layout.count}) {
@@ -102,10 +117,11 @@ private:
         bool is_at_body_start = false;
         for (size_t index = 0; index < sizes_.size(); ++index) {
             LinkedInstruction& instruction = linked_->instructions[index];
-            instruction.position = position;
-            instruction.offset = decoded_.instructions[index].offset;
-            instruction.form = decoded_.instructions[index].opcode;
-            instruction.traits = opcode_of(index).traits;
+            instruction = {.position = static_cast<uint32_t>(position),
+                           .offset = decoded_.instructions[index].offset,
+                           .form = decoded_.instructions[index].opcode,
+                           .traits = opcode_of(index).traits,
+                           .is_safe_point = instruction.is_safe_point};
             if ((instruction.traits & StartsBody) && !body_has_started) {
                 linked_->body_start = index;
                 body_has_started = is_at_body_start = true;
@@ -142,10 +158,12 @@ private:
 
         const uint32_t* operand = operands_of(index);
         unsigned sources = 0;
-        for (size_t which = 0; which < layout.count; ++which) {
+        for (size_t which = 0, count = layout.count; which < count; ++which) {
             size_t offset = layout.offsets[which];
             OperandKind kind = layout.kinds[which];
-            uint32_t value = kind == OperandKind::Cache ? 0 : *operand++;
+            if (kind == OperandKind::Cache)
+                continue;
+            uint32_t value = *operand++;
             switch (kind) {
             case OperandKind::Source:
                 at.header().consumed |= (value & 1) << sources++;

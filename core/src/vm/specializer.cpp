@@ -62,6 +62,14 @@ private:
         return is_jump ? at(index).pc + at(index).operand<int32_t>(layout.offsets[0]) : nullptr;
     }
 
+    // Skips the markers that were left out.
+    size_t index_after(size_t index) const {
+        const std::vector<LinkedInstruction>& all = linked_.instructions;
+        for (++index; index + 1 < all.size() && all[index + 1].position == all[index].position;)
+            ++index;
+        return index;
+    }
+
     bool consumes_result(const Machine& second, const Machine& first) const {
         const InstructionLayout& layout = table_.opcode_of(second.header().opcode).layout;
         size_t source = std::ranges::find(layout.kinds, OperandKind::Source) - layout.kinds;
@@ -78,7 +86,7 @@ private:
         if (!entry.forms.empty() && instruction.choices < choices_before_slowing) {
             number += OpcodeTable::first_waiting;
         } else if (std::byte* next = entry.pairs.empty() ? nullptr : successor(index)) {
-            size_t second = linked_.index_at(next);
+            size_t second = instruction.traits & EndsFlow ? linked_.index_at(next) : index_after(index);
             for (const OpcodeTable::Pair& pair : entry.pairs) {
                 if (pair.second == linked_.instructions[second].form &&
                     !OpcodeTable::is_gate(at(second).header().opcode) &&

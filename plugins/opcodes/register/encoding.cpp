@@ -86,22 +86,27 @@ std::string encode(Thread& thread, const Listing& listing, const ir::Unit& unit,
 Result<void> decode(Thread& thread, const Code& code, DecodedCode& decoded) {
     std::span<const Opcode* const> table = opcodes(thread);
     UnitReader reader{code.instructions->view()};
+    // Each operand takes at least a unit, but for those of a last instruction that is cut short.
+    decoded.operands.resize(code.instructions->length() / sizeof(uint16_t) + InstructionLayout::max_operands + 1);
+    uint32_t* operands = decoded.operands.data();
+    uint32_t count = 0;
     while (!reader.is_done()) {
         uint32_t offset = reader.offset();
         uint32_t number = reader.operand();
         if (number >= table.size())
             return thread.raise(Exc::ValueError, "malformed code object: an opcode is unknown");
         auto opcode = static_cast<uint16_t>(number);
-        decoded.instructions.push_back({offset, opcode, opcode, static_cast<uint32_t>(decoded.operands.size())});
+        decoded.instructions.push_back({offset, opcode, opcode, count});
         const InstructionLayout& layout = table[number]->layout;
         for (OperandKind kind : std::span{layout.kinds, layout.count}) {
             if (kind == OperandKind::Cache)
                 continue;
-            decoded.operands.push_back(reader.operand());
-            for (uint32_t left = is_list(kind) ? decoded.operands.back() : 0; left > 0 && !reader.ran_over(); --left)
-                decoded.operands.push_back(reader.operand());
+            uint32_t operand = operands[count++] = reader.operand();
+            for (uint32_t left = is_list(kind) ? operand : 0; left > 0 && !reader.ran_over(); --left)
+                operands[count++] = reader.operand();
         }
     }
+    decoded.operands.resize(count);
     if (reader.ran_over())
         return thread.raise(Exc::ValueError, "malformed code object: its last instruction is cut short");
     return {};
