@@ -9,8 +9,10 @@ import sys
 import tempfile
 from itertools import islice
 
-from generator import PRELUDE, Generator
+from generator import UNTYPED_PRELUDE, Generator
+from typed_generator import TYPED_PRELUDE, TypedGenerator
 
+PRELUDE = UNTYPED_PRELUDE + TYPED_PRELUDE
 BATCH = 100
 SECONDS_FOR_A_BATCH = 300
 
@@ -18,15 +20,20 @@ SECONDS_FOR_A_BATCH = 300
 RUNNER = """
 import re, warnings, zlib
 warnings.simplefilter("ignore")
+prelude = compile(PRELUDE, "prelude", "exec")
 for source in SOURCES:
     space = {"log": []}
     try:
-        exec(PRELUDE, space)
+        exec(prelude, space)
         exec(source, space)
     except Exception as error:
         space["log"].append(type(error).__name__)
     print(len(space["log"]), zlib.crc32(re.sub("<.*", "", "\\n".join(space["log"])).encode()), flush=True)
 """
+
+
+def program_for(seed: int) -> list[str]:
+    return (TypedGenerator if seed % 2 else Generator)(seed).program()
 
 
 def outcomes(command: list[str], programs: list[list[str]]) -> list[str]:
@@ -84,7 +91,7 @@ def main() -> int:
     commands = [list(islice(words, int(length))) for length in words]
     passed = 0
     for start in range(first_seed, first_seed + count, BATCH):
-        programs = [Generator(seed).program() for seed in range(start, min(start + BATCH, first_seed + count))]
+        programs = [program_for(seed) for seed in range(start, min(start + BATCH, first_seed + count))]
         expected = outcomes([sys.executable], programs)
         for command in commands:
             position = first_difference(command, programs, expected)

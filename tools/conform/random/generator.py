@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable
 
 # Every program runs after this. `note` records what happened, and `clip` keeps values small.
-PRELUDE = """
+UNTYPED_PRELUDE = """
 def note(value):
     log.append(repr(value)[:60])
     return value
