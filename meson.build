@@ -19,6 +19,8 @@ if get_option('buildtype') == 'release'
   # Pairing neighbouring words in vector registers stalls on words that were just written, as most here were.
   add_project_arguments('-fno-plt', '-fno-slp-vectorize', language: 'cpp')
   add_project_link_arguments('-Wl,-Bsymbolic', '-Wl,-O2', language: 'cpp')
+  # Constants share the code's segment, which spares each plugin a mapping and a page fault as it loads.
+  add_project_link_arguments(cpp.get_linker_id() == 'ld.lld' ? ['-Wl,--no-rosegment'] : [], language: 'cpp')
 endif
 
 cpython_lib = get_option('cpython_lib')
