@@ -20,11 +20,10 @@ SECONDS_FOR_A_BATCH = 300
 RUNNER = """
 import re, warnings, zlib
 warnings.simplefilter("ignore")
-prelude = compile(PRELUDE, "prelude", "exec")
 for source in SOURCES:
     space = {"log": []}
     try:
-        exec(prelude, space)
+        exec(PRELUDE, space)
         exec(source, space)
     except Exception as error:
         space["log"].append(type(error).__name__)
