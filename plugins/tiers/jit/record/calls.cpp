@@ -228,6 +228,9 @@ bool Recorder::call_python(Call call) {
          callee.has_continuation() && position < std::min<size_t>(call.new_instance ? 1 : 2, call.arguments.size());
          ++position)
         operands[position] = {call.new_instance ? values[0].value : state_.resolve(call.arguments[position].id)};
+    // The item is released before the container.
+    if (call.link == Link::Membership)
+        std::swap(operands[0], operands[1]);
     Held held_function = take(call.function);
     for (const Input& each : call.used_up)
         consume(each);

@@ -87,7 +87,8 @@ Id State::own(Held held) {
 
 void State::drop(Held held) {
     held.value = resolve(held.value);
-    if (lir_[held.value].op == Op::Virtual || (held.is_owned && is_counted(held.value)))
+    // A borrowed reference may outlast an owned one that was dropped before it, and so decide when the object dies.
+    if (lir_[held.value].op == Op::Virtual || ((held.is_owned || !dropped_.empty()) && is_counted(held.value)))
         dropped_.push_back(held);
 }
 
@@ -136,18 +137,27 @@ void State::release_dropped() {
                                               }) != dropped_.end())
                 continue;
             std::vector<Held> fields = std::move(virtual_object(held.value)->fields);
-            // A tuple releases its items from the last.
-            if (virtual_object(held.value)->kind == VirtualKind::Tuple)
+            // Built-in objects release their members from the last.
+            if (virtual_object(held.value)->kind != VirtualKind::Instance)
                 std::ranges::reverse(fields);
             std::erase_if(virtuals_, [&](const VirtualObject& each) { return each.id == held.value; });
             dropped_.insert(later, fields.begin(), fields.end());
             continue;
         }
         bool has_count = held.is_owned && is_counted(held.value);
-        each_holder([&](Id value, bool& is_owned) {
+        // What is released before it could otherwise free it out of turn.
+        if (!has_count && !released.empty() && is_counted(held.value) && !is_held(held.value, false) &&
+            !is_kept_alive(held.value)) {
+            count(Op::Retain, held.value);
+            has_count = true;
+        }
+        auto pass_count = [&](Id value, bool& is_owned) {
             if (has_count && value == held.value && !is_owned)
                 is_owned = std::exchange(has_count, false);
-        });
+        };
+        each_holder(pass_count);
+        for (Held& later : std::span{dropped_}.subspan(next + 1))
+            pass_count(later.value, later.is_owned);
         if (has_count)
             released.push_back(held.value);
     }
