@@ -22,7 +22,7 @@ constexpr size_t megabyte = size_t{1} << 20;
 constexpr size_t reserve_size = 16 * megabyte;
 constexpr size_t system_page_size = 4096;
 // Small programs stay small. Larger ones take far fewer page faults with huge pages.
-constexpr size_t arenas_before_huge_pages = 1;
+constexpr size_t arenas_before_huge_pages = 4;
 // In between, asking for several pages at once is cheaper than a fault on each.
 constexpr size_t pages_before_batches = 48;
 constexpr size_t pages_in_batch = 8;
