@@ -11,9 +11,9 @@ InstructionHeader& header_at(const std::byte* pc) {
     return *reinterpret_cast<InstructionHeader*>(const_cast<std::byte*>(pc));
 }
 
-// Loading the tier takes longer than these countdowns do, and imports alone finish a few.
+// Loading the tier takes about as long as these countdowns do, and imports alone finish several.
 struct CountdownsBeforeTier {
-    unsigned left = 8;
+    unsigned left = 24;
 };
 
 // A build or a system without a tier runs the interpreter.
