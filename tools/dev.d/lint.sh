@@ -1,6 +1,6 @@
 # Linters and formatters. These functions run in the repository's root.
 
-# Where this work left origin/main. On origin/main itself a push may have brought many commits, so all within twelve
+# Where this work left origin/main. On origin/main itself a push may have brought many commits, so all within four
 # hours of the newest count as changes. Prints nothing if that is the whole history.
 base_commit() {
     local base
@@ -8,7 +8,7 @@ base_commit() {
     if [[ -n $base && $base != "$(git rev-parse HEAD)" ]]; then
         echo "$base"
     else
-        git rev-list -1 --min-age=$(($(git log -1 --format=%ct) - 12 * 3600)) HEAD
+        git rev-list -1 --min-age=$(($(git log -1 --format=%ct) - 4 * 3600)) HEAD
     fi
 }
 

@@ -89,7 +89,7 @@ TEST(Variant, SurvivesBeingWrittenAndRead) {
     ASSERT_FALSE(
         variant.read("# mine\nparser pgen\n--passes none\nplugin ./x.so\nmodule site=none\nset a.b=c d\n", "/base"));
     EXPECT_EQ(variant.to_text(), "parser pgen\npasses none\nplugin /base/x.so\nmodule site=none\nset a.b=c d\n");
-    EXPECT_EQ(variant.read("\nparsre pgen").value_or(""), "line 2: unknown choice 'parsre'");
+    EXPECT_EQ(variant.read("\nparsre pgen").value_or(""), "line 2: unknown choice 'parsre'; did you mean 'parser'?");
 }
 
 }  // namespace
