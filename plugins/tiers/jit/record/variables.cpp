@@ -32,16 +32,20 @@ bool Recorder::copy_free_vars() {
     const Tuple* closure = thread_.frame->function->closure.get();
     if (!closure || closure->length() != code.free_count)
         return false;
-    // A function's closure always has a cell for each free variable of its code.
     Id function = state_.function();
     Id cells = lir_.is_constant(function) ? 0 : lir_.load(member(function, &Function::closure, Region::Fixed));
+    // Hand-made bytecode can give a function any tuple, or none.
+    if (cells) {
+        guard(NotEqual, cells, 0, Reason::Callee);
+        guard(Equal, lir_.load(member(cells, &Tuple::size, Region::Fixed)), closure->length(), Reason::Callee);
+    }
     size_t first = code.local_names->length() - code.free_count;
     for (uint32_t position = 0; position < code.free_count; ++position) {
         Id cell =
             cells ? lir_.load({cells, static_cast<int32_t>(sizeof(Tuple) + position * sizeof(Owned)), Region::Fixed})
                   : bits((*closure)[position]);
         state_.anchor(cell, function);
-        state_.set(first + position, {state_.learn(cell, Fact::exactly(Kind::Cell))});
+        state_.set(first + position, {cell});
     }
     return true;
 }
