@@ -109,10 +109,10 @@ FORMS = {
 }
 STATEMENTS = (
     "$i = $I & MASK;$i = $I % 1009;$i = $I >> 70;$i ^= $I & MASK;$f = $F;$f = $F;$f += $F;$f = i / 4;$s = $S[:6];"
-    "$s += 'x';$t = $T;$l = $L;$p = $P;$m = $M;$m = $M;$m, $m = $M, $M;$i, $i = $T;$f, $f = $F, $F;$l[$I & 1] = $I;"
-    "$l.append($I);$l[:1] = $T;$p.x = $I & MASK;$p.total = $I & 255;$p += $P;box.item = $M;box.real = $F;"
+    "$s += 'x';$t = $T;$l = $L;$p = $P;$m = $M;$m = $M;$m, $i = $M, $I & 7;$i, $i = $T;$f, $f = $F, $F;"
+    "$l[$I & 1] = $I;$l.append($I);$l[:1] = $T;$p.x = $I & MASK;$p.total = $I & 255;$p += $P;box.item = $M;"
     "box.other = $P, $T, $F;table[$I & 7] = $I & MASK;table[i & 1, 2] = $I & 255;seen.add(($I & 1, 2));"
-    "note($I);note($F);note($P);note($C);$M;if i == 60: Pair.scale = $I & 7;if $C and i & 8: continue"
+    "box.real = $F;note($I);note($F);note($P);note($C);$M;if i == 60: Pair.scale = $I & 7;if $C and i & 8: continue"
 ).split(";")
 # Each of these lines is followed by a block.
 COMPOUNDS = [
