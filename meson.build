@@ -1,5 +1,5 @@
 project('pycore', 'cpp',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'MIT',
   meson_version: '>=1.0.0',
   default_options: ['cpp_std=gnu++20', 'warning_level=2', 'werror=true', 'buildtype=release', 'b_ndebug=if-release',
