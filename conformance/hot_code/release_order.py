@@ -26,3 +26,25 @@ for statement in ["alias(Noisy(1), Noisy(2))", "item((Noisy(1),), Noisy(2))", "N
     log.clear()
     run()
     print(statement, set(zip(log[::2], log[1::2])))
+
+
+class Rebinding:
+    def __del__(self):
+        order.append("freed")
+
+    def __neg__(self):
+        self = None
+        order.append("inside")
+
+    __abs__ = __next__ = __neg__
+
+
+def temporaries():
+    for _ in range(8000):
+        order.clear()
+        -Rebinding(), abs(Rebinding()), next(Rebinding())
+    return order
+
+
+order = []
+print(temporaries())

@@ -5,6 +5,12 @@
 #include "pycore/continuations.h"
 
 namespace pycore::jit {
+namespace {
+
+// The continuation is there only to keep the operand alive, as the interpreter's register does.
+Result<Owned> resume_unary(Thread&, Continuation&, Owned result) { return result; }
+
+}  // namespace
 
 Fact Fact::of(Value value) {
     if (value.is_object())
@@ -24,9 +30,9 @@ bool Fact::implies(Fact other) const {
 }
 
 decltype(Continuation::resume) Scope::resume_function() const {
-    constexpr decltype(Continuation::resume) functions[] = {resume_construction, resume_binary,  resume_in_place,
-                                                            resume_reflected,    resume_compare, resume_length,
-                                                            resume_membership,   resume_truth};
+    constexpr decltype(Continuation::resume) functions[] = {resume_construction, resume_unary,      resume_binary,
+                                                            resume_in_place,     resume_reflected,  resume_compare,
+                                                            resume_length,       resume_membership, resume_truth};
     return functions[static_cast<size_t>(link) - static_cast<size_t>(Link::Construct)];
 }
 

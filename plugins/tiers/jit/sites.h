@@ -43,6 +43,7 @@ enum class Link : uint8_t {
     Iterate,  // These two resume a generator.
     Send,
     Construct,  // These have a continuation.
+    Unary,
     Binary,
     InPlace,
     Reflected,

@@ -107,7 +107,7 @@ bool Recorder::call_through_builtin(std::string_view name, const Inputs& argumen
         return resume_generator(arguments[0], Link::Send, known(None), all);
     if (name != "next" && name != "abs")
         return false;
-    return call_special(name == "next" ? next_method_name(thread_) : thread_.name<"__abs__">(), arguments, Link::Store,
+    return call_special(name == "next" ? next_method_name(thread_) : thread_.name<"__abs__">(), arguments, Link::Unary,
                         0, used_up);
 }
 

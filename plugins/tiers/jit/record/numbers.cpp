@@ -227,7 +227,7 @@ bool Recorder::unary() {
     if (op > UnaryOp::Invert)
         return false;
     if (!operand.seen.is_small_int() || operand.seen.as_small_int() == Value::small_int_min)
-        return call_special(unary_method_name(thread_, op), {operand});
+        return call_special(unary_method_name(thread_, op), {operand}, Link::Unary);
     Id value = int_of(operand);
     if (op == UnaryOp::Negative)
         value = state_.exactly(Op::SubtractExactly, lir_.constant(2), value);

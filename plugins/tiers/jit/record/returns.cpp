@@ -64,7 +64,7 @@ bool Recorder::pass_to_unknown_caller(Id frame, Id result) {
 // Whether the frame's continuation, if it has one, would have nothing to do.
 bool Recorder::expect_result(const Input& value) {
     const Scope& scope = state_.scope();
-    if (!scope.has_continuation())
+    if (!scope.has_continuation() || scope.link == Link::Unary)
         return true;
     if (scope.link == Link::Construct)
         return value.seen.is_none() && expect_tag(value);
