@@ -166,6 +166,16 @@ Result<Owned> add(Thread& thread, Value left, Value right) {
                                                     : NotImplemented;
 }
 
+// Of the differences between two days and between two clocks, which cannot be out of range.
+Ref<Delta> make_delta_of(Thread& thread, int64_t days, int64_t micros) {
+    auto within_day = static_cast<uint64_t>(micros < 0 ? micros + micros_per_day : micros);
+    Ref<Delta> delta = make<Delta>(thread);
+    delta->days = static_cast<int>(days - (micros < 0));
+    delta->seconds = static_cast<int>(within_day / micros_per_second);
+    delta->microseconds = static_cast<int>(within_day % micros_per_second);
+    return delta;
+}
+
 Result<Owned> subtract(Thread& thread, Value minuend, Value subtrahend) {
     DateTime* left = minuend.as_if<DateTime>();
     if (left && subtrahend.is<Delta>())
@@ -173,6 +183,10 @@ Result<Owned> subtract(Thread& thread, Value minuend, Value subtrahend) {
     DateTime* right = subtrahend.as_if<DateTime>();
     if (!left || !right)
         return NotImplemented;
+    // A pickle can give a clock of any hour.
+    if (left->zone == right->zone && left->clock.micros() < micros_per_day && right->clock.micros() < micros_per_day)
+        return make_delta_of(thread, left->day.ordinal() - right->day.ordinal(),
+                             left->clock.micros() - right->clock.micros());
     Offset left_offset = left->zone == right->zone ? Offset{} : TRY(own_offset(thread, *left));
     Offset right_offset = left->zone == right->zone ? Offset{} : TRY(own_offset(thread, *right));
     if (left_offset.has_value() != right_offset.has_value())
@@ -280,7 +294,10 @@ Result<Owned> make_datetime_at(Thread& thread, Type& cls, __int128 moment, Value
     auto micros = static_cast<int64_t>(moment);
     Clock clock = Clock::from_micros(micros % micros_per_day);
     clock.fold = fold;
-    return make_datetime(thread, cls, Day::from_ordinal(micros / micros_per_day), clock, zone);
+    Day day = Day::from_ordinal(micros / micros_per_day);
+    if (!cls.has(IsClass) && zone.is_none() && fold == 0)
+        return unchecked_datetime(thread, cls, day, clock, zone);
+    return make_datetime(thread, cls, day, clock, zone);
 }
 
 Result<Owned> shift(Thread& thread, DateTime& start, __int128 micros) {

@@ -11,6 +11,8 @@ inline constexpr int most_days = 999'999'999;
 
 struct Delta : Object {
     static const TypeSpec spec;
+    // No native type derives from this one or from DateTime, so there are no bases to search.
+    static bool matches(const Object& object) { return object.shape->type->spec_of_layout == &spec; }
     __int128 micros() const { return __int128{days} * micros_per_day + seconds * micros_per_second + microseconds; }
 
     int days = 0;
@@ -25,6 +27,7 @@ struct Date : Object {
 
 struct DateTime : Date {
     static const TypeSpec spec;
+    static bool matches(const Object& object) { return object.shape->type->spec_of_layout == &spec; }
     void trace(Tracer& tracer) { tracer(zone); }
     int64_t moment() const { return day.ordinal() * micros_per_day + clock.micros(); }
 

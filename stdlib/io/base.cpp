@@ -100,8 +100,13 @@ Result<Ref<List>> read_lines(Thread& thread, Value self, Size hint) {
 Result<void> write_lines(Thread& thread, Value self, Value lines) {
     TRY(check_open(thread, self));
     Owned iterator = TRY(get_iterator(thread, lines));
+    Str& write = thread.name<"write">();
+    bool is_string_io = type_of(thread, self).spec_of_layout == &string_io_spec;
     while (Owned line = TRY(next_item(thread, iterator))) {
-        TRY(call_uninterrupted(thread, self, thread.name<"write">(), line));
+        if (is_string_io && keeps_method(self.object(), write))
+            TRY(write_to_string_io(thread, self, line));
+        else
+            TRY(call_uninterrupted(thread, self, write, line));
         TRY(thread.poll());
     }
     return {};

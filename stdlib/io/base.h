@@ -61,6 +61,7 @@ Result<Owned> refuse_pickling(Thread& thread, Value self);
 // Done at import, since streams are still flushed when shutdown has put an end to importing.
 Result<void> find_memory_view_type(Thread& thread);
 Result<Owned> memory_view_of(Thread& thread, Value exporter);
+Result<Index> write_to_string_io(Thread& thread, Value stream, Value text);
 
 // Takes the exception of a step that failed, so that another step can run.
 template <class T>

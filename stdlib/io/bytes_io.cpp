@@ -102,6 +102,15 @@ Result<void> initialize(Thread& thread, BytesIO& self, Value initial) {
     return {};
 }
 
+Result<Owned> construct(Thread& thread, Type& type, Args args) {
+    if (args.names || args.count > 1)
+        return Owned{};
+    Ref<BytesIO> stream = make_as<BytesIO>(thread, type);
+    if (args.count == 1)
+        TRY(initialize(thread, *stream, args[0]));
+    return stream;
+}
+
 Result<Ref<Bytes>> get_value(Thread& thread, BytesIO& self) {
     TRY(check_open(thread, self));
     if (self.size <= 1 || self.exports > 0)
@@ -291,6 +300,7 @@ constinit const TypeSpec bytes_io_spec{
         [](Slots& slots) {
             slots.iter = iterate_self;
             slots.next = next_line;
+            slots.construct = construct;
             slots.finalize = [](Thread& thread, Value self) {
                 bool needs_closing = !is_native(self.object()) && self.as<BytesIO>().exports == 0;
                 return needs_closing ? close_when_finalized(thread, self) : Result<void>{};

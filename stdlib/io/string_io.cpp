@@ -238,6 +238,10 @@ constexpr PropertyDef properties[] = {
 
 }  // namespace
 
+Result<Index> write_to_string_io(Thread& thread, Value stream, Value text) {
+    return write(thread, stream.as<StringIO>(), text);
+}
+
 constinit const TypeSpec string_io_spec{
     .name = "_io.StringIO",
     .doc = "StringIO(initial_value='', newline='\\n')\n--\n\nA text stream in memory.",

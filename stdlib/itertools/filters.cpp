@@ -103,6 +103,16 @@ struct StarMap : Applying<StarMap> {
     static const TypeSpec spec;
 
     Result<Owned> next(Thread& thread) {
+        // A pair need not become a tuple.
+        if (auto next_pair = type_of(thread, iterator).slots.next_pair) {
+            TRY(thread.check_stack());
+            Owned first, second;
+            Result<PairStep> step = next_pair(thread, iterator, first, second);
+            if (step.failed())
+                return thread.catch_exception(Exc::StopIteration) ? Result<Owned>{Owned{}} : Raised{};
+            if (step.value() != PairStep::Declined)
+                return step.value() == PairStep::Produced ? call(thread, function, first, second) : Owned{};
+        }
         Owned item = TRY(draw(thread, iterator));
         if (!item)
             return item;

@@ -116,6 +116,8 @@ Result<Owned> lcm_of(Thread& thread, Value left, Value right) {
 
 template <auto Combine, int Identity>
 Result<Owned> fold(Thread& thread, Args args) {
+    if (args.count == 2 && args[0].is_small_int() && args[1].is_small_int())
+        return Combine(thread, args[0], args[1]);
     Owned total = Value::small_int(Identity);
     for (Value argument : args)
         total = TRY(

@@ -80,7 +80,7 @@ Result<Owned> bind(Thread& thread, NativeFunction& function, Value self, Args ar
         bound[signature.rest_position] = as_value(rest);
         given = uint64_t{1} << signature.rest_position;
     }
-    size_t keyword_count = args.keyword_count();
+    size_t keyword_count = args.names ? args.names->length() : 0;
     size_t spare_count = 0;
     for (size_t keyword = 0; keyword < keyword_count; ++keyword) {
         size_t position = find_parameter(signature, table, args.keyword_name(keyword));
@@ -106,6 +106,18 @@ Result<Owned> bind(Thread& thread, NativeFunction& function, Value self, Args ar
     else if (spare_count > 0)
         return invoke_with_spare_keywords(thread, function, table, bound, args, rest, spare_count);
     return invoke(thread, def, bound);
+}
+
+// Whether all that follows the first `count` parameters is *args.
+PYCORE_INLINE bool has_rest_after(const Signature& signature, size_t count) {
+    return signature.takes_rest && signature.rest_position == count && signature.count == count + 1;
+}
+
+PYCORE_INLINE Result<Owned> bind_with_self(Thread& thread, NativeFunction& function, Value self, Args args) {
+    if (args.names || !self || !has_rest_after(function.def->signature, 1))
+        return bind(thread, function, self, args);
+    const Value bound[] = {self, as_value(args)};
+    return invoke(thread, *function.def, bound);
 }
 
 // Whether `constructor` sets up the whole layout of `type`: no native type between the two has a layout or a __new__
@@ -176,6 +188,10 @@ Result<Owned> bind_and_call(Thread& thread, NativeFunction& function, Args args)
     const MethodDef& def = *function.def;
     if (!args.names && def.takes_exactly(args.count))
         return invoke(thread, def, args.values);
+    if (!args.names && has_rest_after(def.signature, 0)) {
+        Value rest = as_value(args);
+        return invoke(thread, def, &rest);
+    }
     if (def.signature.has_self && args.count > 0)
         return bind(thread, function, args[0], args.without_first());
     return bind(thread, function, {}, args);
@@ -190,7 +206,7 @@ Result<Owned> call_native(Thread& thread, Value callee, Args args) {
     auto& function = callee.as<NativeFunction>();
     if (function.kind == Kind::NativeFunction) {
         if (function.passes_self)
-            return bind(thread, function, function.self, args);
+            return bind_with_self(thread, function, function.self, args);
         bool is_new = function.owner && function.def->signature.has_self;
         if (is_new && (args.count == 0 || args[0] != function.owner))
             TRY(check_class_to_make(thread, function, args));

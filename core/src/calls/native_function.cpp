@@ -46,8 +46,8 @@ Result<Owned> read_default(Thread& thread, std::string_view text) {
     return thread.raise(Exc::SystemError, "a native function's signature has a malformed default: {}", text);
 }
 
-Ref<NativeFunction> make_native(Thread& thread, Kind kind, const MethodDef& def) {
-    Ref<NativeFunction> function = make_as<NativeFunction>(thread, thread.type(kind));
+PYCORE_INLINE Ref<NativeFunction> make_native(Thread& thread, Kind kind, const MethodDef& def) {
+    Ref<NativeFunction> function = construct_in<NativeFunction>(allocate(thread, *thread.type(kind).instance_shape));
     function->def = &def;
     function->module_name = None;
     return function;
@@ -97,9 +97,9 @@ Ref<NativeFunction> NativeFunction::bound_to(Thread& thread, Value receiver) {
     if (!parameters && def->signature.required != def->signature.count && ParameterTable::of(thread, *this).failed())
         thread.exception = nullptr;
     Ref<NativeFunction> bound = make_native(thread, Kind::NativeFunction, *def);
-    bound->self = receiver;
-    bound->owner = owner;
-    bound->parameters = parameters;
+    new (&bound->self) Owned{receiver};
+    new (&bound->owner) Ref<Type>{owner};
+    new (&bound->parameters) Ref<Tuple>{parameters};
     bound->passes_self = true;
     return bound;
 }

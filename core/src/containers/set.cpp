@@ -191,6 +191,22 @@ PYCORE_INLINE Result<void> add_key(Thread& thread, Set& set, Value key, Hash has
     return was_unused && is_crowded(set, 0) ? grow(thread, set) : Result<void>{};
 }
 
+// Fills an empty set with the first keys, for as long as their hashes are ready, so that no Python code can run.
+// Hashing a batch ahead keeps the probes from waiting for it. Gives how many keys it took.
+Result<size_t> add_ready_keys(Thread& thread, Set& set, Values keys) {
+    constexpr size_t batch = 64;
+    size_t taken = 0;
+    for (size_t count = batch; count == batch; taken += count) {
+        Hash hashes[batch];
+        size_t most = std::min(batch, keys.size() - taken);
+        for (count = 0; count < most && (hashes[count] = ready_hash(keys[taken + count])) != unknown_hash;)
+            ++count;
+        for (size_t at = 0; at < count; ++at)
+            TRY(add_key(thread, set, keys[taken + at], hashes[at]));
+    }
+    return taken;
+}
+
 Owned take_key(Set& set, SetEntry& entry) {
     entry.hash = deleted_hash;
     --set.size;
@@ -432,7 +448,8 @@ Result<void> Set::update(Thread& thread, Value iterable) {
     if (iterable.is_exact<Dict>())
         return merge_dict(thread, *this, iterable.as<Dict>());
     if (iterable.is_exact<List>() || iterable.is_exact<Tuple>()) {
-        for (size_t at = 0; at < items_of(iterable).size(); ++at)
+        size_t at = size == 0 ? TRY(add_ready_keys(thread, *this, items_of(iterable))) : 0;
+        for (; at < items_of(iterable).size(); ++at)
             TRY(add(thread, Owned{items_of(iterable)[at]}));
         return {};
     }

@@ -1,4 +1,5 @@
 // list.sort(). One look at the keys chooses the cheapest order that sorts them as `<` would.
+#include <algorithm>
 #include <bit>
 
 #include "containers/merge_sort.h"
@@ -191,6 +192,20 @@ Result<void> sort_elements(Thread& thread, Elements elements) {
     return merge_sort(thread, elements, GeneralOrder{thread});
 }
 
+// Small ints that are in order already, or few, are sorted where they lie. Gives false for anything else.
+bool sort_ints_in_place(std::span<Owned> items) {
+    constexpr size_t few = 8;
+    if (!std::ranges::all_of(items, [](const Owned& item) { return item.is_small_int(); }))
+        return false;
+    if (items.size() > few)
+        return std::ranges::is_sorted(items, {}, [](const Owned& item) { return item.as_small_int(); });
+    for (size_t next = 1; next < items.size(); ++next) {
+        for (size_t at = next; at > 0 && items[at].as_small_int() < items[at - 1].as_small_int(); --at)
+            std::swap(items[at], items[at - 1]);
+    }
+    return true;
+}
+
 Result<void> sort_items(Thread& thread, std::span<Owned> items, Value key, bool reverse) {
     Ref<List> keys;
     if (key && !key.is_none()) {
@@ -216,6 +231,8 @@ Result<void> sort_items(Thread& thread, std::span<Owned> items, Value key, bool 
 }  // namespace
 
 Result<void> List::sort(Thread& thread, Value key, bool reverse) {
+    if ((!key || key.is_none()) && !reverse && sort_ints_in_place({storage, static_cast<size_t>(size)}))
+        return {};
     // The list looks empty meanwhile, so that keys and comparisons cannot pull the items away.
     List detached;
     auto swap_contents = [&] {

@@ -5,6 +5,7 @@
 #include "pycore/call.h"
 #include "pycore/classes.h"
 #include "pycore/exception.h"
+#include "pycore/native.h"
 #include "pycore/sequence.h"
 #include "pycore/str.h"
 #include "pycore/tier.h"
@@ -136,6 +137,25 @@ PYCORE_INLINE void destroy_tuple(Tuple& tuple) {
     free_object(tuple, *tuple.shape);
 }
 
+// Whether its death concerns nothing but the members of its layout.
+PYCORE_INLINE bool dies_unnoticed(Object& object) {
+    const Shape& shape = *object.shape;
+    return shape.field_count == 0 && !shape.owns_type && !shape.type->slots.finalize &&
+           !(object.flags & ObjectHeader::weakly_referenced) && !is_watched(object);
+}
+
+// Empties the reference, unless its object would die.
+template <class T>
+PYCORE_INLINE bool drop_if_shared(Ref<T>& reference) {
+    if (Value value = reference.or_none(); value.is_object()) {
+        if (value.object().refcount == 1)
+            return false;
+        --value.object().refcount;
+        new (&reference) Ref<T>;
+    }
+    return true;
+}
+
 // The same goes for the other objects that last only for a statement. Gives false if more must be done.
 PYCORE_INLINE bool empty_quickly(Object& object) {
     switch (object.exact_kind) {
@@ -150,6 +170,16 @@ PYCORE_INLINE bool empty_quickly(Object& object) {
     case Kind::Slice: {
         const auto& slice = static_cast<Slice&>(object);
         return !slice.start.is_object() && !slice.stop.is_object() && !slice.step.is_object();
+    }
+    case Kind::Range: {
+        const auto& range = static_cast<Range&>(object);
+        return !range.start.is_object() && !range.stop.is_object() && !range.step.is_object() &&
+               !range.length.is_object();
+    }
+    case Kind::NativeFunction: {
+        auto& function = static_cast<NativeFunction&>(object);
+        return dies_unnoticed(object) && !function.module_name.is_object() && drop_if_shared(function.parameters) &&
+               drop_if_shared(function.owner) && drop_if_shared(function.self);
     }
     case Kind::ListIterator:
         return !static_cast<ListIterator&>(object).sequence;
@@ -177,6 +207,12 @@ PYCORE_INLINE bool empty_quickly(Object& object) {
     free_object(object, *object.shape);
 }
 
+[[gnu::noinline]] void destroy_native(Object& object) {
+    if (object.shape->type->layout->destruct || !dies_unnoticed(object))
+        return destroy_container(object);
+    free_object(object, *object.shape);
+}
+
 [[gnu::noinline]] void destroy_interned(Str& text) {
     forget_interned(text);
     free_object(text, *text.shape);
@@ -186,16 +222,20 @@ constexpr uint64_t bit(Kind kind) { return uint64_t{1} << static_cast<unsigned>(
 // These own nothing, and have neither finalizers nor weak references.
 constexpr uint64_t leaf_kinds = bit(Kind::Int) | bit(Kind::Float) | bit(Kind::Complex) | bit(Kind::Str) |
                                 bit(Kind::Bytes) | bit(Kind::RangeIterator);
-constexpr uint64_t fleeting_kinds =
-    bit(Kind::List) | bit(Kind::Slice) | bit(Kind::ListIterator) | bit(Kind::TupleIterator) | bit(Kind::BoundMethod);
+constexpr uint64_t fleeting_kinds = bit(Kind::List) | bit(Kind::Slice) | bit(Kind::ListIterator) |
+                                    bit(Kind::TupleIterator) | bit(Kind::BoundMethod) | bit(Kind::Range) |
+                                    bit(Kind::NativeFunction);
 
 }  // namespace
 
 void destroy(Object& object) {
     if (object.exact_kind == Kind::Tuple)
         return destroy_tuple(static_cast<Tuple&>(object));
-    if (!(bit(object.kind) & leaf_kinds) || (object.exact_kind == Kind::Native && !object.shape->type->has(IsWide)))
-        return bit(object.exact_kind) & fleeting_kinds ? destroy_holder(object) : destroy_container(object);
+    if (!(bit(object.kind) & leaf_kinds) || (object.exact_kind == Kind::Native && !object.shape->type->has(IsWide))) {
+        if (bit(object.exact_kind) & fleeting_kinds)
+            return destroy_holder(object);
+        return object.kind == Kind::Native ? destroy_native(object) : destroy_container(object);
+    }
     if (object.kind == Kind::Str && static_cast<Str&>(object).is_interned()) [[unlikely]]
         return destroy_interned(static_cast<Str&>(object));
     free_object(object, *object.shape);

@@ -19,7 +19,8 @@ public:
     Writer(Thread& thread, int version, bool allows_code)
         : thread_{thread}, output_{thread}, version_{version}, allows_code_{allows_code} {}
 
-    Result<void> write(Value value) {
+    // `own_references` of the value's count are the writer's.
+    Result<void> write(Value value, uint32_t own_references = 0) {
         if (!value.is_object() && depth_ < max_depth)
             return write_immediate(value);
         if (depth_ >= max_depth || thread_.check_stack().failed()) {
@@ -27,7 +28,7 @@ public:
             return thread_.raise(Exc::ValueError, "object too deeply nested to marshal");
         }
         ++depth_;
-        TRY(write_shared(value));
+        TRY(write_shared(value, own_references));
         --depth_;
         return {};
     }
@@ -122,7 +123,7 @@ private:
         TRY(put_tag(is_short ? Tag::ShortTuple : tag));
         TRY(is_short ? put<uint8_t>(items.length()) : put_size(items.length()));
         for (Value item : items)
-            TRY(write(item));
+            TRY(write(item, tag == Tag::List));
         return {};
     }
 
@@ -145,8 +146,8 @@ private:
         TRY(put_tag(Tag::Dict));
         for (size_t at = 0; DictEntry* entry = dict.next(at);) {
             Owned key = entry->key, value = entry->value;
-            TRY(write(key));
-            TRY(write(value));
+            TRY(write(key, 1));
+            TRY(write(value, 1));
         }
         return put_tag(Tag::End);
     }
@@ -174,17 +175,21 @@ private:
         return {};
     }
 
-    Result<void> write_shared(Value value) {
+    Result<void> write_shared(Value value, uint32_t own_references) {
         if (value == thread_.type(Exc::StopIteration))
             return put_tag(Tag::StopIteration);
         if (version_ >= 3 && (value.object().refcount > 1 || value.is<Str>())) {
-            Value fresh = Value::small_int(static_cast<int64_t>(kept_.size()));
-            Value address = Value::small_int(static_cast<int64_t>(value.bits() / Heap::granule));
-            if (Value position = TRY(positions_->set_default(thread_, address, fresh)); position != fresh) {
-                TRY(put_tag(Tag::Reference));
-                return put_size(position.as_small_int());
+            // What only its container holds cannot come up again.
+            if (value.object().refcount > 1 + own_references) {
+                Value fresh = Value::small_int(remembered_count_);
+                Value address = Value::small_int(static_cast<int64_t>(value.bits() / Heap::granule));
+                if (Value position = TRY(positions_->set_default(thread_, address, fresh)); position != fresh) {
+                    TRY(put_tag(Tag::Reference));
+                    return put_size(position.as_small_int());
+                }
+                kept_.emplace_back(value);
             }
-            kept_.emplace_back(value);
+            ++remembered_count_;
             next_tag_bits_ = remembered_bit;
         }
         return write_object(value);
@@ -232,7 +237,8 @@ private:
     bool is_in_code_ = false;
     int depth_ = 0;
     uint8_t next_tag_bits_ = 0;
-    Ref<Dict> positions_ = make<Dict>(thread_);  // In `kept_`, by address.
+    Index remembered_count_ = 0;
+    Ref<Dict> positions_ = make<Dict>(thread_);  // Among the remembered objects, by address, of those in `kept_`.
     std::vector<Owned> kept_;
 };
 

@@ -16,11 +16,15 @@ namespace {
 
 Owned special_method(Thread& thread, Value self, const Str& name) { return type_of(thread, self).lookup(thread, name); }
 
+// The caller owns the method.
 template <class... Arguments>
 Result<Owned> call_found(Thread& thread, Value method, Value self, const Arguments&... arguments) {
     TRY(thread.check_stack(" while calling a Python object"));
-    const Value values[] = {Value(arguments)..., Value{}};
-    return call_unbound(thread, method, self, Args{values, sizeof...(Arguments)});
+    const Value values[] = {self, Value(arguments)...};
+    Args args{values, std::size(values)};
+    if (method.is_exact<Function>()) [[likely]]
+        return call_function(thread, method, args);
+    return call_unbound(thread, method, self, args.without_first());
 }
 
 // The method can be absent when a slot has two, such as __setitem__ and __delitem__.

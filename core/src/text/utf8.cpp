@@ -89,6 +89,79 @@ PYCORE_INLINE void for_each_code_point(std::string_view well_formed, Emit emit) 
     }
 }
 
+// Checks as it reads. Gives false at a malformed sequence.
+template <class Unit>
+bool read_checked(const uint8_t* at, const uint8_t* end, Unit* __restrict out) {
+    while (at < end) {
+        CodePoint lead = *at;
+        // Above 0x3f unless it is a continuation byte.
+        auto tail = [&](int position) -> CodePoint { return at[position] ^ 0x80; };
+        CodePoint code_point = lead;
+        if (lead < 0x80) {
+            at += 1;
+        } else if (lead < 0xe0) {
+            if (lead < 0xc2 || end - at < 2 || tail(1) > 0x3f) [[unlikely]]
+                return false;
+            code_point = (lead & 0x1f) << 6 | tail(1);
+            at += 2;
+        } else if (sizeof(Unit) < 4 || lead < 0xf0) {
+            if (end - at < 3) [[unlikely]]
+                return false;
+            code_point = (lead & 0x0f) << 12 | tail(1) << 6 | tail(2);
+            if ((tail(1) | tail(2)) > 0x3f || code_point < 0x800 || unicode::is_surrogate(code_point)) [[unlikely]]
+                return false;
+            at += 3;
+        } else {
+            if (end - at < 4 || lead > 0xf4 || valid_bytes(at, 4) != 4) [[unlikely]]
+                return false;
+            code_point = (lead & 0x07) << 18 | tail(1) << 12 | tail(2) << 6 | tail(3);
+            at += 4;
+        }
+        *out++ = static_cast<Unit>(code_point);
+    }
+    return true;
+}
+
+constexpr CodePoint ceiling_for(uint8_t highest_lead) {
+    return highest_lead < 0x80 ? 0x7f : highest_lead < 0xc4 ? 0xff : highest_lead < 0xf0 ? 0xffff : 0x10ffff;
+}
+
+// Sizes the string as if the bytes were well formed, which takes no branches, and so reads the sequences only once.
+// Null if they are not. There must be too many for a string of one character.
+Result<Ref<Str>> decode_if_well_formed(Thread& thread, std::string_view bytes) {
+    size_t ascii_size = ascii_prefix(bytes);
+    if (ascii_size == bytes.size())
+        return make_ascii_str(thread, bytes.data(), std::ssize(bytes));
+    std::span rest{reinterpret_cast<const uint8_t*>(bytes.data()) + ascii_size, bytes.size() - ascii_size};
+    constexpr size_t batch = 224;  // So that a byte can count them.
+    Index length = std::ssize(bytes);
+    uint8_t highest = 0;
+    for (size_t start = 0; start < rest.size(); start += batch) {
+        uint8_t tail_bytes = 0;
+        for (uint8_t byte : rest.subspan(start, std::min(batch, rest.size() - start))) {
+            tail_bytes += (byte & 0xc0) == 0x80;
+            highest = byte > highest ? byte : highest;
+        }
+        length -= tail_bytes;
+    }
+    Ref<Str> text = TRY(Str::uninitialized(thread, length, ceiling_for(highest)));
+    bool is_well_formed = text->visit([&]<class Unit>(std::span<const Unit>) {
+        return read_checked(rest.data(), rest.data() + rest.size(),
+                            std::copy_n(bytes.data(), ascii_size, text->data<Unit>()));
+    });
+    return is_well_formed ? text : nullptr;
+}
+
+// Leaves out a last sequence that more input could complete.
+std::string_view without_unfinished(std::string_view bytes) {
+    for (size_t present = 1; present <= std::min<size_t>(3, bytes.size()); ++present) {
+        const auto* sequence = reinterpret_cast<const uint8_t*>(bytes.data()) + bytes.size() - present;
+        if (sequence_size(*sequence) > present && valid_bytes(sequence, present) == present)
+            return bytes.substr(0, bytes.size() - present);
+    }
+    return bytes;
+}
+
 }  // namespace
 
 Utf8Run measure_utf8(std::string_view bytes) {
@@ -115,8 +188,7 @@ Utf8Run measure_utf8(std::string_view bytes) {
             break;
         highest_lead = std::max(highest_lead, lead);
     }
-    CodePoint ceiling = highest_lead == 0 ? 0x7f : highest_lead < 0xc4 ? 0xff : highest_lead < 0xf0 ? 0xffff : 0x10ffff;
-    return {position, static_cast<Index>(position - tail_bytes), ceiling};
+    return {position, static_cast<Index>(position - tail_bytes), ceiling_for(highest_lead)};
 }
 
 void read_utf8(std::string_view well_formed, TextWriter writer) {
@@ -174,6 +246,14 @@ Result<Ref<Str>> decode_utf8(Thread& thread, std::string_view bytes, std::string
         *consumed = bytes.size();
     if (bytes.size() <= 64 && is_all_ascii(bytes))
         return make_ascii_str(thread, bytes.data(), static_cast<Index>(bytes.size()));
+    if (constexpr size_t few = 16; bytes.size() > few) {
+        std::string_view whole = consumed ? without_unfinished(bytes) : bytes;
+        if (Ref<Str> text = TRY(decode_if_well_formed(thread, whole))) [[likely]] {
+            if (consumed)
+                *consumed = whole.size();
+            return text;
+        }
+    }
     Utf8Run run = measure_utf8(bytes);
     if (run.size == bytes.size()) [[likely]]
         return str_from_run(thread, bytes, run);

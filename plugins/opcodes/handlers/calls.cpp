@@ -123,18 +123,21 @@ struct BuiltinType {
     }
 };
 
-// What NativeWithDefaults leaves: a native method that is already bound, or has keyword-only parameters.
+// What NativeWithDefaults leaves: a native method that is already bound, or a native with keyword-only parameters.
 template <bool IsBound>
 struct NativeFilledIn {
-    static constexpr const char* label = IsBound ? "CALL_BOUND_NATIVE" : "CALL_NATIVE_METHOD_FILLED_IN";
+    static constexpr const char* label = IsBound ? "CALL_BOUND_NATIVE" : "CALL_NATIVE_FILLED_IN";
     PYCORE_INLINE static bool suits(Thread& thread, Sources sources, CallCache&) {
-        if (!sources[0].has_kind(IsBound ? Kind::NativeFunction : Kind::NativeMethod))
+        bool is_method = !IsBound && sources[0].has_kind(Kind::NativeMethod);
+        if (!is_method && !sources[0].has_kind(Kind::NativeFunction))
             return false;
         const auto& function = sources[0].as<NativeFunction>();
         const Signature& signature = function.def->signature;
         size_t count = sources.count - !IsBound;
-        if (!(IsBound ? function.passes_self && function.self : has_own_receiver(thread, sources, function)) ||
-            count > signature.positional || signature.rest_position != Signature::absent ||
+        bool needs_no_check = IsBound     ? function.passes_self && function.self
+                              : is_method ? has_own_receiver(thread, sources, function)
+                                          : !signature.has_self;
+        if (!needs_no_check || count > signature.positional || signature.rest_position != Signature::absent ||
             signature.count > Gathered::inline_capacity)
             return false;
         for (auto left_out = static_cast<Index>(count); left_out < signature.count; ++left_out) {
@@ -287,6 +290,7 @@ constexpr Opcode call_forms[] = {
     call_form<NativeWithDefaults, 3>,
     call_form<NativeWithDefaults>,
     call_form<NativeFilledIn<false>, 2>,
+    call_form<NativeFilledIn<false>, 3>,
     call_form<NativeFilledIn<true>, 1>,
     call_form<NativeFilledIn<true>, 2>,
     call_form<NativeFilledIn<true>, 3>,

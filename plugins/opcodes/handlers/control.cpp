@@ -2,6 +2,7 @@
 #include "control.h"
 
 #include "gathered.h"
+#include "pycore/core_intrinsics.h"
 #include "pycore/dispatch.h"
 #include "pycore/exception.h"
 #include "pycore/intrinsics.h"
@@ -82,6 +83,29 @@ PYCORE_INLINE Step intrinsic(Thread& thread, Frame& frame, Immediate number, Ope
     return result;
 }
 
+// Whether this is the core's intrinsic of that name, and no plugin has replaced it.
+template <CoreIntrinsic Which>
+bool is_core(Thread& thread, Immediate number) {
+    return number == static_cast<uint32_t>(Which) &&
+           find_intrinsic(thread, intrinsics(thread)[number].name) == static_cast<int>(Which);
+}
+
+template <TypeFlag Flag>
+PYCORE_INLINE Step matches_as(Thread& thread, Immediate, FixedSources<1> operands) {
+    bool answer = type_of(thread, operands[0]).has(Flag);
+    operands.release();
+    return Step::boolean(answer);
+}
+
+PYCORE_INLINE Step subject_length(Thread& thread, Immediate, FixedSources<1> operands) {
+    Value subject = operands[0];
+    Index count = subject.is_exact<Tuple>()  ? subject.as<Tuple>().length()
+                  : subject.is_exact<List>() ? subject.as<List>().length()
+                                             : TRY(length(thread, subject));
+    operands.release();
+    return make_int(thread, count);
+}
+
 constexpr Opcode control_opcodes[] = {
     opcode<nothing>("NOP", "", "Marks a line that has no other instruction.", IsMarker),
     opcode<nothing>("RESUME", "", "Marks where a body starts, or goes on after a yield.", IsMarker | StartsBody),
@@ -110,7 +134,12 @@ constexpr Opcode control_opcodes[] = {
 
 constexpr Opcode false_forms[] = {jump_on_bool<false>};
 constexpr Opcode true_forms[] = {jump_on_bool<true>};
-constexpr Opcode intrinsic_forms[] = {form<intrinsic<FixedSources<1>>>("INTRINSIC_1")};
+constexpr Opcode intrinsic_forms[] = {
+    form<matches_as<MatchesAsSequence>, is_core<CoreIntrinsic::IsSequence>>("INTRINSIC_IS_SEQUENCE"),
+    form<matches_as<MatchesAsMapping>, is_core<CoreIntrinsic::IsMapping>>("INTRINSIC_IS_MAPPING"),
+    form<subject_length, is_core<CoreIntrinsic::Length>>("INTRINSIC_LENGTH"),
+    form<intrinsic<FixedSources<1>>>("INTRINSIC_1"),
+};
 constexpr Forms control_forms[] = {{"calls", "INTRINSIC", intrinsic_forms},
                                    {"numbers", "JUMP_IF_FALSE", false_forms},
                                    {"numbers", "JUMP_IF_TRUE", true_forms}};

@@ -5,16 +5,20 @@
 namespace pycore::builtins {
 namespace {
 
-// The items to assign to a slice, as an exact tuple or a list other than the target.
-Result<Owned> replacement_items(Thread& thread, List& target, Value value, const char* complaint) {
+Result<Owned> copied_items(Thread& thread, List& target, Value value, const char* complaint) {
     if (value == Value{target})
         return List::from(thread, target.values());
-    if (value.is_exact<List>() || value.is_exact<Tuple>())
-        return value;
     Result<Owned> iterator = get_iterator(thread, value);
     if (iterator.failed())
         return thread.catch_exception(Exc::TypeError) ? thread.raise(Exc::TypeError, complaint) : Raised{};
     return List::from_iterable(thread, iterator.value());
+}
+
+// The items to assign to a slice, as an exact tuple or a list other than the target.
+PYCORE_INLINE Result<Owned> replacement_items(Thread& thread, List& target, Value value, const char* complaint) {
+    if ((value.is_exact<List>() && value != Value{target}) || value.is_exact<Tuple>()) [[likely]]
+        return value;
+    return copied_items(thread, target, value, complaint);
 }
 
 Result<void> delete_extended_slice(Thread& thread, List& list, SliceBounds bounds) {
@@ -37,7 +41,7 @@ Result<void> delete_extended_slice(Thread& thread, List& list, SliceBounds bound
     return {};
 }
 
-Result<void> assign_extended_slice(Thread& thread, List& list, SliceBounds bounds, Value value) {
+PYCORE_INLINE Result<void> assign_extended_slice(Thread& thread, List& list, SliceBounds bounds, Value value) {
     Owned source = TRY(replacement_items(thread, list, value, "must assign iterable to extended slice"));
     Values items = items_of(source);
     Index count = bounds.clip(list.size);

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "containers.h"
+#include "pycore/slicing.h"
 
 namespace pycore::builtins {
 namespace {
@@ -64,6 +65,16 @@ Result<Owned> range_new(Thread& thread, Type&, Args args) {
 }
 
 Result<Owned> range_slice(Thread& thread, const Range& range, const Slice& slice) {
+    auto is_plain = [](Value bound) { return bound.is_small_int() || bound.is_none(); };
+    if (is_small(range) && range.length.is_small_int() && is_plain(slice.start) && is_plain(slice.stop) &&
+        is_plain(slice.step) && slice.step != zero) {
+        SliceBounds bounds = TRY(bounds_of(thread, slice));
+        bounds.clip(range.length.as_small_int());
+        int64_t start = range.start.as_small_int();
+        __int128 step = range.step.as_small_int();
+        return make_range(thread, make_int(thread, start + step * bounds.start),
+                          make_int(thread, start + step * bounds.stop), make_int(thread, step * bounds.step));
+    }
     ExactBounds bounds = TRY(exact_bounds(thread, slice, range.length));
     Owned start = TRY(advanced(thread, range.start, range.step, bounds.start));
     Owned stop = TRY(advanced(thread, range.start, range.step, bounds.stop));

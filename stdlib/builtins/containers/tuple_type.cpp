@@ -34,7 +34,11 @@ void tuple_slots(Slots& slots) {
     sequence_slots<Tuple, TupleIterator>(slots);
     slots.compare = tuple_compare;
     slots.hash = [](Thread& thread, Value self) { return hash_items(thread, self.as<Tuple>().values()); };
-    slots.construct = tuple_new;
+    slots.construct = [](Thread& thread, Type& cls, Args args) -> Result<Owned> {
+        if (args.count == 1 && !args.names && args[0].is_exact<Tuple>())
+            return args[0];
+        return tuple_new(thread, cls, args);
+    };
 }
 
 }  // namespace

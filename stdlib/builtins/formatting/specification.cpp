@@ -232,7 +232,7 @@ Result<void> append_character(Thread& thread, StrBuilder& output, Value number, 
     return append_text(output, *Str::from_code_point(thread, static_cast<CodePoint>(code)), spec);
 }
 
-Result<void> write_text(Thread& thread, StrBuilder& output, Value text, Cursor given) {
+PYCORE_INLINE Result<Specification> parse_for_text(Thread& thread, Value text, Cursor given) {
     Specification spec = TRY(parse(thread, given, text, 's', '<'));
     if (spec.type != 's')
         return raise_unknown_code(thread, spec, text);
@@ -244,7 +244,11 @@ Result<void> write_text(Thread& thread, StrBuilder& output, Value text, Cursor g
                                                      : nullptr;
     if (refused)
         return thread.raise(Exc::ValueError, "{} not allowed in string format specifier", refused);
-    return append_text(output, text.as<Str>(), spec);
+    return spec;
+}
+
+Result<void> write_text(Thread& thread, StrBuilder& output, Value text, Cursor given) {
+    return append_text(output, text.as<Str>(), TRY(parse_for_text(thread, text, given)));
 }
 
 Result<void> write_int(Thread& thread, StrBuilder& output, Value number, Cursor given) {
@@ -395,6 +399,15 @@ Result<void> append_formatted(Thread& thread, StrBuilder& output, Value value, C
     if (is_exact_float(value))
         return write_float(thread, output, value, spec);
     return output.append(*TRY(format(thread, value, *TRY(spec.to_str(thread)))));
+}
+
+Result<Ref<Str>> formatted_text(Thread& thread, const Str& text, Cursor given) {
+    Specification spec = TRY(parse_for_text(thread, text, given));
+    if (spec.width <= text.length() && (spec.precision < 0 || spec.precision >= text.length()))
+        return text;
+    StrBuilder output{thread};
+    TRY(append_text(output, text, spec));
+    return output.finish();
 }
 
 Result<Ref<Str>> format_text(Thread& thread, const Str& self, const Str& spec) {

@@ -19,16 +19,25 @@ public:
         for (Markup markup; !format.is_empty();) {
             Index start = format.start;
             format.skip_until('{', '}');
-            TRY(Cursor{*format.text, start, format.start}.append_to(output));
+            if (format.start != start)
+                TRY(Cursor{*format.text, start, format.start}.append_to(output));
             if (Cursor after = format; after.skip('{') && after.skip('}')) {
                 format = after;
                 TRY(append_value(output, TRY(argument({})), {*format.text, 0, 0}));
                 continue;
             }
             TRY(take_markup(thread_, format, markup));
-            TRY(markup.literal.append_to(output));
-            if (markup.has_field)
-                TRY(append_field(output, markup, depth));
+            if (!markup.has_field) {
+                TRY(markup.literal.append_to(output));
+                continue;
+            }
+            Owned value = TRY(field_value(markup));
+            Ref<Str> expanded = markup.spec_has_fields ? TRY(expand(markup.spec, depth + 1)) : Ref<Str>{};
+            Cursor spec = expanded ? Cursor{*expanded} : markup.spec;
+            // A text that is the whole result need not be copied.
+            if (format.is_empty() && output.length() == 0 && value.is_exact<Str>() && !rules_)
+                return formatted_text(thread_, value.as<Str>(), spec);
+            TRY(append_value(output, value, spec));
         }
         return output.finish();
     }
@@ -43,7 +52,7 @@ private:
         return output.append(*TRY(rules_->field_of(value, TRY(spec.to_str(thread_)))));
     }
 
-    Result<void> append_field(StrBuilder& output, const Markup& markup, int depth) {
+    PYCORE_INLINE Result<Owned> field_value(const Markup& markup) {
         Cursor name = markup.name;
         Owned value = TRY(argument(name.is_empty() ? name : take_argument_name(name)));
         while (!name.is_empty()) {
@@ -53,10 +62,7 @@ private:
         }
         if (markup.conversion)
             value = TRY(converted(value, markup.conversion));
-        if (!markup.spec_has_fields)
-            return append_value(output, value, markup.spec);
-        Ref<Str> spec = TRY(expand(markup.spec, depth + 1));
-        return append_value(output, value, *spec);
+        return value;
     }
 
     Result<Ref<Str>> converted(Value value, CodePoint conversion) {

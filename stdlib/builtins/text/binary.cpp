@@ -50,6 +50,8 @@ Result<Owned> compare_binary(Thread& thread, Value self, Value other, CompareOp 
     };
     if (other.is<Bytes>())
         return answer(other.as<Bytes>().view());
+    if (self.is<ByteArray>() && other.is_exact<ByteArray>())
+        return answer(other.as<ByteArray>().view());
     if (self.is<ByteArray>() && has_buffer(thread, other)) {
         Result<Buffer> theirs = Buffer::of(thread, other);
         if (theirs.ok())
@@ -65,6 +67,16 @@ Result<Owned> compare_binary(Thread& thread, Value self, Value other, CompareOp 
 }
 
 Result<Owned> concat_binary(Thread& thread, Value self, Value other) {
+    if (self.has_exact_kind(Kind::Bytes) && other.has_exact_kind(Kind::Bytes)) {
+        const Bytes& head = self.as<Bytes>();
+        const Bytes& tail = other.as<Bytes>();
+        if (head.length() == 0 || tail.length() == 0)
+            return tail.length() == 0 ? self : other;
+        Ref<Bytes> joined = TRY(Bytes::uninitialized(thread, head.length() + tail.length()));
+        copy_bytes(joined->data(), head.data(), head.length());
+        copy_bytes(joined->data() + head.length(), tail.data(), tail.length());
+        return joined;
+    }
     Operand operand;
     TextView tail = TRY(read_addend(thread, operand, self, other));
     TextView head = bytes_of(self);
@@ -157,7 +169,7 @@ Result<Ref<Bytes>> bytes_from_arguments(Thread& thread, Kind maker, Value source
         return Bytes::from(thread, {});
     if (source.is_exact<Bytes>())
         return source.as<Bytes>();
-    if (maker == Kind::Bytes && !errors.value) {
+    if (maker == Kind::Bytes && !errors.value && !source.is_small_int()) {
         if (Owned special = TRY(find_special(thread, source, thread.name<"__bytes__">()))) {
             Owned bytes = TRY(call(thread, special));
             if (!bytes.is<Bytes>())

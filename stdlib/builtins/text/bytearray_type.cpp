@@ -138,6 +138,8 @@ Result<Owned> construct(Thread& thread, Type&, Args args) {
         return make<ByteArray>(thread);
     if (args[0].has_exact_kind(Kind::Bytes) || args[0].is_exact<ByteArray>())
         return ByteArray::from(thread, bytes_of(args[0]));
+    if (Ref<Bytes> packed = TRY(pack_small_ints(thread, args[0])))
+        return ByteArray::from(thread, packed->view());
     if (!args[0].is_small_int() || args[0].as_small_int() <= 0)
         return Owned{};
     Ref<ByteArray> zeros = make<ByteArray>(thread);

@@ -17,6 +17,8 @@ Result<Ref<Bytes>> bytes_new(Thread& thread, Type& type, Value source, const Arg
 
 Result<Owned> construct(Thread& thread, Type&, Args args) {
     Value source = args.count == 1 && !args.names ? args[0] : Value{};
+    if (source.is_small_int())
+        return bytes_from_arguments(thread, Kind::Bytes, source, {}, {});
     if (!source.is_exact<List>() && !source.is_exact<Tuple>() && !source.is_exact<ByteArray>())
         return Owned{};
     return bytes_from_items(thread, source, "cannot convert '{}' object to bytes", "bytes");

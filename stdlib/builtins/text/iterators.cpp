@@ -12,8 +12,7 @@ struct StringIterator : StringIteratorLayout {
     bool in_text;
 };
 
-Result<Owned> next(Thread& thread, Value value) {
-    auto& self = value.as<StringIterator>();
+[[gnu::noinline]] Result<Owned> next_of_any(Thread& thread, StringIterator& self) {
     TextView text = self.string ? view_of(self.string) : TextView{};
     if (self.position >= text.length) [[unlikely]] {
         self.string = {};
@@ -23,6 +22,13 @@ Result<Owned> next(Thread& thread, Value value) {
     if (!self.in_text)
         return Value::small_int(unit);
     return unit < 256 ? Ref<Str>{*thread.builtins.latin1_strs[unit]} : Str::from_code_point(thread, unit);
+}
+
+Result<Owned> next(Thread& thread, Value value) {
+    auto& self = value.as<StringIterator>();
+    if (self.string.has_kind(Kind::Bytes) && self.position < self.string.as<Bytes>().length())
+        return Owned::adopt(Value::small_int(static_cast<uint8_t>(self.string.as<Bytes>().data()[self.position++])));
+    return next_of_any(thread, self);
 }
 
 Index count_remaining(Thread&, Value value) {

@@ -277,6 +277,11 @@ void fill_slots(Slots& slots) {
     slots.get_item = get_view_item;
     slots.set_item = set_view_item;
     slots.iter = iterate_view;
+    slots.construct = [](Thread& thread, Type& type, Args args) -> Result<Owned> {
+        if (args.names || args.count != 1)
+            return Owned{};
+        return create(thread, type, args[0]);
+    };
     slots.get_buffer = export_view;
     slots.release_buffer = [](Value self, Buffer&) { --self.as<MemoryView>().exports; };
 }

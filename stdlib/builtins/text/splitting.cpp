@@ -42,6 +42,12 @@ struct Remainder {
                 --stop;
         }
     }
+    void skip_indentation() {
+        constexpr std::string_view blanks = "        ";
+        while (text.width == 1 && stop - start >= std::ssize(blanks) &&
+               std::memcmp(text.data + start, blanks.data(), blanks.size()) == 0)
+            start += std::ssize(blanks);
+    }
     template <Side At>
     PYCORE_INLINE void skip_spaces(bool spaces = true) {
         if (text.width == 1) [[likely]]
@@ -140,6 +146,8 @@ template <Side At>
 Result<Owned> strip(Thread& thread, Value self, Value characters) {
     if (characters.is_none()) {
         Remainder rest{self};
+        if constexpr (At != Side::Right)
+            rest.skip_indentation();
         rest.skip_spaces<At>();
         return part_of(thread, self, rest.start, rest.stop);
     }
