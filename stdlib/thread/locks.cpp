@@ -21,7 +21,10 @@ Result<double> timeout_of(Thread& thread, bool blocking, double timeout) {
 struct Lock : Object {
     static const TypeSpec spec;
     Gate gate;
+    uint32_t waiter_count = 0;
     bool is_locked = false;
+    // The gate is shut only once someone must wait. Until then the interpreter's lock guards `is_locked`.
+    bool is_held_with_gate_open = false;
 };
 
 Ref<Lock> allocate_lock(Thread& thread) { return make<Lock>(thread); }
@@ -29,7 +32,16 @@ Ref<Lock> lock_new(Thread& thread, Type&) { return allocate_lock(thread); }
 bool lock_locked(Thread&, Lock& self) { return self.is_locked; }
 
 Result<bool> lock_acquire(Thread& thread, Lock& self, bool blocking, double timeout) {
-    if (!TRY(self.gate.pass(thread, TRY(timeout_of(thread, blocking, timeout)))))
+    if (!blocking || timeout != forever)
+        timeout = TRY(timeout_of(thread, blocking, timeout));
+    if (!self.is_locked && self.waiter_count == 0)
+        return self.is_locked = self.is_held_with_gate_open = true;
+    if (std::exchange(self.is_held_with_gate_open, false))
+        TRY(self.gate.pass(thread, 0));
+    ++self.waiter_count;
+    Result<bool> has_passed = self.gate.pass(thread, timeout);
+    --self.waiter_count;
+    if (!TRY(std::move(has_passed)))
         return false;
     return self.is_locked = true;
 }
@@ -37,7 +49,8 @@ Result<bool> lock_acquire(Thread& thread, Lock& self, bool blocking, double time
 Result<void> lock_release(Thread& thread, Lock& self) {
     if (!std::exchange(self.is_locked, false))
         return thread.raise(Exc::RuntimeError, "release unlocked lock");
-    self.gate.open();
+    if (!std::exchange(self.is_held_with_gate_open, false))
+        self.gate.open();
     return {};
 }
 
@@ -45,7 +58,7 @@ Result<void> lock_exit(Thread& thread, Lock& self, Args) { return lock_release(t
 
 void lock_reset(Thread&, Lock& self) {
     self.gate.reset();
-    self.is_locked = false;
+    self.is_locked = self.is_held_with_gate_open = false;
 }
 
 Result<Ref<Str>> lock_repr(Thread& thread, Value self) {

@@ -473,6 +473,18 @@ Result<void> select_keys(Thread& thread, Set& result, const Set& walked, const S
 }
 
 // Independent of the keys' order. The constants are CPython's, as the order of a set of frozensets depends on them.
+Result<void> toggle_keys(Thread& thread, Set& set, const Set& other) {
+    for (size_t at = 0; const SetEntry* entry = next_entry(other, at);) {
+        Owned key = entry->key;
+        Hash hash = entry->hash;
+        if (SetEntry* own = TRY(locate(thread, set, key, hash)); own && own->key)
+            take_key(set, *own);
+        else
+            TRY(add_key(thread, set, key, hash));
+    }
+    return {};
+}
+
 Hash hash_frozenset(Set& set) {
     if (set.cached_hash != -1)
         return set.cached_hash;

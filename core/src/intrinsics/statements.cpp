@@ -1,6 +1,5 @@
 // Intrinsics for imports, namespaces, displays and `with`.
 #include "intrinsics/functions.h"
-#include "pycore/native.h"
 
 namespace pycore {
 namespace {
@@ -16,11 +15,6 @@ Result<Ref<Str>> name_operand(Thread& thread, Value operand) {
 }
 
 Result<Owned> manager_method(Thread& thread, Value manager, Str& name, const char* kind, const char* detail) {
-    if (const Type& type = type_of(thread, manager); !type.has(IsClass)) {
-        Value found = type.lookup(thread, name);
-        if (found.has_kind(Kind::NativeMethod) && found.as<NativeFunction>().owner.get() == &type)
-            return found.as<NativeFunction>().bound_to(thread, manager);
-    }
     if (Owned method = TRY(find_special(thread, manager, name)))
         return method;
     return thread.raise(Exc::TypeError, "'{}' object does not support the {}context manager protocol{}",

@@ -3,6 +3,7 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 
 #include "numbers/int_builder.h"
 #include "pycore/hex.h"
@@ -286,8 +287,20 @@ Result<void> int_to_bytes(Thread& thread, Value number, std::span<char> bytes, b
             carry = carry && byte == 0;
         }
     }
-    if (!little_endian)
-        std::reverse(bytes.begin(), bytes.end());
+    if (little_endian)
+        return {};
+    // Reverses a word from each end at a time, and then what lies between.
+    char* front = bytes.data();
+    char* back = front + bytes.size();
+    for (uint64_t first = 0, last = 0; back - front >= 16; front += 8, back -= 8) {
+        std::memcpy(&first, front, 8);
+        std::memcpy(&last, back - 8, 8);
+        first = __builtin_bswap64(first);
+        last = __builtin_bswap64(last);
+        std::memcpy(front, &last, 8);
+        std::memcpy(back - 8, &first, 8);
+    }
+    std::reverse(front, back);
     return {};
 }
 

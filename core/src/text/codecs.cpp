@@ -53,6 +53,10 @@ Result<Owned> apply_text_codec(Thread& thread, CodecDirection direction, Value i
 NativeEncoding native_encoding_of(std::string_view name) {
     if (name == "utf-8") [[likely]]
         return NativeEncoding::Utf8;
+    if (name == "latin-1")
+        return NativeEncoding::Latin1;
+    if (name == "ascii")
+        return NativeEncoding::Ascii;
     char buffer[16];
     if (name.size() > sizeof(buffer))
         return NativeEncoding::Other;

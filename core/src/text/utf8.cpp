@@ -273,6 +273,24 @@ Result<Ref<Str>> decode_utf8(Thread& thread, std::string_view bytes, std::string
 Result<Ref<Bytes>> encode_utf8(Thread& thread, const Str& text, std::string_view errors) {
     if (text.is_ascii()) [[likely]]
         return Bytes::from(thread, text.bytes());
+    // A short text is quicker to write and copy than to measure.
+    if (constexpr Index few = 32; text.length() <= few) {
+        char buffer[4 * few];
+        char* end = text.visit([&](auto units) -> char* {
+            char* at = buffer;
+            for (CodePoint code_point : units) {
+                if (unicode::is_surrogate(code_point)) [[unlikely]]
+                    return nullptr;
+                at = write_utf8(at, code_point);
+            }
+            return at;
+        });
+        if (end) [[likely]] {
+            Ref<Bytes> bytes = TRY(allocate_bytes(thread, end - buffer));
+            copy_bytes(bytes->data(), buffer, end - buffer);
+            return bytes;
+        }
+    }
     if (!has_surrogate(text)) [[likely]] {
         Ref<Bytes> bytes = TRY(allocate_bytes(thread, static_cast<Index>(utf8_size(text))));
         write_utf8(bytes->data(), text);

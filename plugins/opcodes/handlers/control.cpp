@@ -6,6 +6,7 @@
 #include "pycore/dispatch.h"
 #include "pycore/exception.h"
 #include "pycore/intrinsics.h"
+#include "pycore/native.h"
 #include "pycore/sink.h"
 
 namespace pycore::handlers {
@@ -106,6 +107,18 @@ PYCORE_INLINE Step subject_length(Thread& thread, Immediate, FixedSources<1> ope
     return make_int(thread, count);
 }
 
+// Binds a native context manager's own method, which needs none of a descriptor's checks.
+template <FixedString Text>
+PYCORE_INLINE Step manager_method(Thread& thread, Frame& frame, Immediate number, FixedSources<1> operands) {
+    const Type& type = type_of(thread, operands[0]);
+    Value found = type.has(IsClass) || type.has(HasOwnModel) ? Value{} : type.lookup(thread, thread.name<Text>());
+    if (!found.has_kind(Kind::NativeMethod) || found.as<NativeFunction>().owner.get() != &type)
+        return intrinsic(thread, frame, number, operands);
+    Owned method = found.as<NativeFunction>().bound_to(thread, operands[0]);
+    operands.release();
+    return method;
+}
+
 constexpr Opcode control_opcodes[] = {
     opcode<nothing>("NOP", "", "Marks a line that has no other instruction.", IsMarker),
     opcode<nothing>("RESUME", "", "Marks where a body starts, or goes on after a yield.", IsMarker | StartsBody),
@@ -138,6 +151,8 @@ constexpr Opcode intrinsic_forms[] = {
     form<matches_as<MatchesAsSequence>, is_core<CoreIntrinsic::IsSequence>>("INTRINSIC_IS_SEQUENCE"),
     form<matches_as<MatchesAsMapping>, is_core<CoreIntrinsic::IsMapping>>("INTRINSIC_IS_MAPPING"),
     form<subject_length, is_core<CoreIntrinsic::Length>>("INTRINSIC_LENGTH"),
+    form<manager_method<"__enter__">, is_core<CoreIntrinsic::EnterMethod>>("INTRINSIC_ENTER"),
+    form<manager_method<"__exit__">, is_core<CoreIntrinsic::ExitMethod>>("INTRINSIC_EXIT"),
     form<intrinsic<FixedSources<1>>>("INTRINSIC_1"),
 };
 constexpr Forms control_forms[] = {{"calls", "INTRINSIC", intrinsic_forms},

@@ -48,9 +48,12 @@ PYCORE_INLINE Result<void> assign_extended_slice(Thread& thread, List& list, Sli
     if (std::ssize(items) != count)
         return thread.raise(Exc::ValueError, "attempt to assign sequence of size {} to extended slice of size {}",
                             items.size(), count);
+    Index at = 0;
+    for (; at < count && !list.storage[bounds.start + at * bounds.step].is_object(); ++at)
+        new (list.storage + bounds.start + at * bounds.step) Owned{items[at]};
     // Holds what might die until the list is whole again.
     Ref<List> removed;
-    for (Index at = 0; at < count; ++at) {
+    for (; at < count; ++at) {
         Owned& place = list.storage[bounds.start + at * bounds.step];
         if (place.is_object() && !removed)
             removed = TRY(List::with_capacity(thread, count - at));

@@ -247,6 +247,20 @@ PYCORE_INLINE Result<Specification> parse_for_text(Thread& thread, Value text, C
     return spec;
 }
 
+// Whether the specification is at most an alignment and a short width, and one that the text fills.
+PYCORE_INLINE bool is_filled_width(const Str& text, const Cursor& spec) {
+    constexpr Index longest = 4;
+    if (!spec.text->is_ascii() || spec.length() > longest)
+        return false;
+    const uint8_t* at = spec.text->data() + spec.start;
+    const uint8_t* end = at + spec.length();
+    at += at < end && is_one_of(*at, "<>^");
+    Index width = 0;
+    for (; at < end && *at >= '0' && *at <= '9'; ++at)
+        width = width * 10 + (*at - '0');
+    return at == end && width <= text.length();
+}
+
 Result<void> write_text(Thread& thread, StrBuilder& output, Value text, Cursor given) {
     return append_text(output, text.as<Str>(), TRY(parse_for_text(thread, text, given)));
 }
@@ -401,7 +415,9 @@ Result<void> append_formatted(Thread& thread, StrBuilder& output, Value value, C
     return output.append(*TRY(format(thread, value, *TRY(spec.to_str(thread)))));
 }
 
-Result<Ref<Str>> formatted_text(Thread& thread, const Str& text, Cursor given) {
+Result<Ref<Str>> formatted_text(Thread& thread, const Str& text, const Cursor& given) {
+    if (is_filled_width(text, given))
+        return text;
     Specification spec = TRY(parse_for_text(thread, text, given));
     if (spec.width <= text.length() && (spec.precision < 0 || spec.precision >= text.length()))
         return text;

@@ -29,7 +29,7 @@ Result<void> append_plainly(Thread& thread, StrBuilder& output, Value value);  /
 // Appends format(value, spec), with no method call or temporary string for an exact str, int or float.
 Result<void> append_formatted(Thread& thread, StrBuilder& output, Value value, Cursor spec);
 // format(text, spec) for an exact str: the text itself, unless it must be padded or cut.
-Result<Ref<Str>> formatted_text(Thread& thread, const Str& text, Cursor given);
+Result<Ref<Str>> formatted_text(Thread& thread, const Str& text, const Cursor& given);
 
 // A character for a message: itself if it is visible ASCII, else an escape.
 std::string show_code(CodePoint code);

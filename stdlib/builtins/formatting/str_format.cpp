@@ -82,8 +82,9 @@ private:
         }
     }
 
-    Result<Owned> argument(Cursor name) {
-        Index position = name.is_empty() ? next_position_++ : TRY(name.as_number(thread_));
+    PYCORE_INLINE Result<Owned> argument(const Cursor& name) {
+        bool is_word = name.peek() > '9' && name.peek() < 128;
+        Index position = name.is_empty() ? next_position_++ : is_word ? -1 : TRY(name.as_number(thread_));
         if (position < 0)
             return keyword_argument(*TRY(name.to_str(thread_)));
         Numbering used = name.is_empty() ? Numbering::Automatic : Numbering::Manual;

@@ -148,6 +148,8 @@ private:
 
 template <CompareOp Better>
 Result<Owned> builtin_extreme(Thread& thread, Args args, Value key, Value fallback) {
+    if (args.count == 2 && key.is_none() && !fallback && args[0].is_small_int() && args[1].is_small_int())
+        return holds(Better, args[1].as_small_int(), args[0].as_small_int()) ? args[1] : args[0];
     const char* name = Better == CompareOp::Less ? "min" : "max";
     Extreme<Better> extreme{key};
     if (args.count > 1) {

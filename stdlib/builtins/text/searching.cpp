@@ -82,6 +82,17 @@ Result<Index> count(Thread& thread, Value self, const Argument& needle, Value st
     TextView text = view_of(self);
     if (!window.fit(text.length))
         return 0;
+    // A short text is searched before a Searcher could be set up.
+    if (constexpr Index few = 24;
+        window.end - window.start <= few && text.width == 1 && wanted.width == 1 && wanted.length > 0) {
+        Index total = 0;
+        for (Index at = window.start; at + wanted.length <= window.end;) {
+            bool is_match = text.data[at] == wanted.data[0] && is_affix<Side::Left>(text.slice(at, window.end), wanted);
+            total += is_match;
+            at += is_match ? wanted.length : 1;
+        }
+        return total;
+    }
     return Searcher{text.slice(window.start, window.end), wanted}.count(INT64_MAX);
 }
 
