@@ -35,7 +35,7 @@ constexpr QuietGroup quiet_groups[] = {
     {"bytearray", "append", "i"},
     {"collections.deque", "append appendleft pop popleft", "a"},
     {"_random.Random", "random getrandbits", "i"},
-    {"builtins", "divmod round pow", "n"},
+    {"builtins", "divmod round", "n"},
     {"math", "hypot gcd isqrt atan2 log pow fmod copysign isnan isinf isfinite radians degrees trunc", "n"},
 };
 

@@ -10,6 +10,7 @@ namespace {
 
 using enum BinaryOp;
 
+constexpr int64_t most_limbs = 1 << 16;
 constexpr int64_t exact_in_float = int64_t{1} << 53;
 
 bool is_small(Value value) { return value.is_small_int() || value.is_bool(); }
@@ -257,13 +258,20 @@ bool Recorder::binary() {
     if (op == Add && left.seen.is_exact<Str>() && right.seen.is_exact<Str>())
         return concatenate(left, right);
 
-    bool are_numbers = are_reals || (is_exact_int(left.seen) && is_exact_int(right.seen));
+    // Native code serves no signal, so what may take long is left to the interpreter.
+    auto is_modest = [](Value seen) {
+        return seen.is_small_int() || (seen.is_exact<Int>() && seen.as<Int>().capacity < most_limbs);
+    };
+    bool are_numbers = are_reals || (is_modest(left.seen) && is_modest(right.seen) && op != Power);
     bool builds_sequence =
         !is_in_place && is_sequence(left.seen) &&
         (op == Add ? Fact::of(left.seen) == Fact::of(right.seen) : op == Multiply && right.seen.is_small_int());
     if ((are_numbers && op != MatrixMultiply && op != ClassicDivide) || builds_sequence) {
-        expect_kind(left);
-        expect_kind(right);
+        for (const Input& each : {left, right}) {
+            expect_kind(each);
+            if (each.seen.is<Int>())
+                guard(Below, lir_.load(member(word(each), &Int::capacity, Region::Fixed)), most_limbs, Reason::Range);
+        }
         Id code = lir_.constant(static_cast<int>(op));
         Id result = call_checked(call_of(runtime::arithmetic), {lir_.thread(), code, word(left), word(right)});
         return give(builds_sequence ? state_.learn(result, Fact::of(left.seen)) : result, {left, right}, true);
