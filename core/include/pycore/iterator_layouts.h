@@ -1,6 +1,7 @@
 // The layouts of the built-in iterators that a tier steps in line, beside those in sequence.h.
 #pragma once
 
+#include "pycore/bytes.h"
 #include "pycore/dict.h"
 #include "pycore/sequence.h"
 
@@ -30,6 +31,16 @@ struct StringIteratorLayout : Object {
     Owned string;  // Empty once exhausted.
     Index position = 0;
 };
+
+// The `next` slot of an iterator over bytes, by which an opcode knows one.
+Result<Owned> next_byte(Thread& thread, Value iterator);
+// The same in line. Gives empty at the end.
+PYCORE_INLINE Value take_byte(StringIteratorLayout& iterator) {
+    if (iterator.string && iterator.position < iterator.string.as<Bytes>().length()) [[likely]]
+        return Value::small_int(static_cast<uint8_t>(iterator.string.as<Bytes>().data()[iterator.position++]));
+    iterator.string = Owned{};
+    return {};
+}
 
 struct DictCursor {
     Ref<Dict> dict;  // Null once exhausted.

@@ -234,8 +234,17 @@ Result<void> List::replace_range(Thread& thread, Index start, Index stop, Values
     start = std::clamp<Index>(start, 0, size);
     stop = std::clamp(stop, start, size);
     auto added = static_cast<Index>(replacement.size());
+    bool drops_objects =
+        std::any_of(storage + start, storage + stop, [](const Owned& item) { return item.is_object(); });
+    bool is_own = added > 0 && replacement.data() >= values().data() && replacement.data() < values().data() + size;
+    if (added == stop - start && !drops_objects && !is_own) {
+#pragma clang loop unroll(disable)
+        for (Index at = 0; at < added; ++at)
+            new (storage + start + at) Owned{replacement[at]};
+        return {};
+    }
     Ref<List> own_items;
-    if (added > 0 && replacement.data() >= values().data() && replacement.data() < values().data() + size) {
+    if (is_own) {
         own_items = TRY(from(thread, replacement));
         replacement = own_items->values();
     }
@@ -243,7 +252,7 @@ Result<void> List::replace_range(Thread& thread, Index start, Index stop, Values
     TRY(reserve(thread, size + added - dropped));
     // Released on return, when this list is whole again. Numbers need no release.
     Ref<List> removed;
-    if (std::any_of(storage + start, storage + stop, [](const Owned& item) { return item.is_object(); })) {
+    if (drops_objects) {
         removed = TRY(with_capacity(thread, dropped));
         move_items(removed->storage, storage + start, dropped);
         removed->size = dropped;

@@ -1,9 +1,9 @@
 #include <algorithm>
-#include <bit>
 #include <cstdlib>
 
 #include "pycore/number.h"
 #include "pycore/sequence.h"
+#include "pycore/slicing.h"
 
 namespace pycore {
 namespace {
@@ -30,20 +30,6 @@ Result<SliceBounds> Slice::bounds(Thread& thread) const {
     return SliceBounds{first, last, stride};
 }
 
-Index SliceBounds::clip(Index length) {
-    Index lowest = step < 0 ? -1 : 0;
-    auto fit = [&](Index bound) { return std::clamp(bound < 0 ? bound + length : bound, lowest, length + lowest); };
-    start = fit(start);
-    stop = fit(stop);
-    if (step == 1)
-        return std::max<Index>(stop - start, 0);
-    Index distance = step > 0 ? stop - start : start - stop;
-    if (distance <= 0)
-        return 0;
-    // A division takes as long as the rest of a short slice.
-    auto stride = static_cast<uint64_t>(std::abs(step));
-    bool is_power_of_two = (stride & (stride - 1)) == 0;
-    return (is_power_of_two ? (distance - 1) >> std::countr_zero(stride) : (distance - 1) / std::abs(step)) + 1;
-}
+Index SliceBounds::clip(Index length) { return clip_bounds(*this, length); }
 
 }  // namespace pycore

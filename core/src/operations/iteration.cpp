@@ -2,6 +2,7 @@
 #include "pycore/api.h"
 #include "pycore/items.h"
 #include "pycore/iterating.h"
+#include "pycore/iterator_layouts.h"
 #include "pycore/semantics.h"
 
 namespace pycore {
@@ -67,6 +68,10 @@ constinit const TypeSpec IndexIterator::spec{.name = "iterator",
 bool is_indexable(const Type& type) { return type.slots.get_item && !type.has(IsMapping); }
 
 }  // namespace
+
+Result<Owned> next_byte(Thread&, Value iterator) {
+    return take_byte(static_cast<StringIteratorLayout&>(iterator.object()));
+}
 
 Result<Owned> get_iterator(Thread& thread, Value iterable) {
     if (iterable.is_exact<List>())

@@ -1,5 +1,6 @@
 // `for` loops. The iterator stays in its register, which is cleared when it runs out.
 #include "control.h"
+#include "pycore/iterator_layouts.h"
 
 namespace pycore::handlers {
 namespace {
@@ -55,6 +56,17 @@ PYCORE_INLINE Step for_sequence(Slot iterator, Target) {
         return (*state.sequence)[state.position++];
     state.sequence = nullptr;
     return end_loop(iterator);
+}
+
+PYCORE_INLINE bool iterates_bytes(Slot iterator) {
+    return iterator.place.is_object() && iterator.place.object().shape->type->slots.next == next_byte;
+}
+
+PYCORE_INLINE Step for_bytes(Slot iterator, Target) {
+    if (!iterates_bytes(iterator)) [[unlikely]]
+        return Step::miss();
+    Value byte = take_byte(static_cast<StringIteratorLayout&>(iterator.place.object()));
+    return byte ? Step::immediate(byte) : end_loop(iterator);
 }
 
 // FOR_PAIR gives the item's two halves if it can, and otherwise the item with `second` empty, for UNPACK_PAIR.
@@ -113,18 +125,19 @@ constexpr auto range_form = form<for_range, iterates<RangeIterator>>("FOR_RANGE"
 constexpr auto list_form = form<for_sequence<ListIterator>, iterates<ListIterator>>("FOR_LIST");
 constexpr auto tuple_form = form<for_sequence<TupleIterator>, iterates<TupleIterator>>("FOR_TUPLE");
 constexpr auto generator_form = form<for_generator, iterates<Generator>>("FOR_GENERATOR");
+constexpr auto bytes_form = form<for_bytes, iterates_bytes>("FOR_BYTES");
 constexpr auto any_form = form<for_iter, is_not_generator>("FOR_ANY");
 constexpr auto listed_pairs_form = form<for_listed_pairs, iterates<ListIterator>>("FOR_PAIR_LIST");
 
-constexpr Opcode for_forms[] = {range_form, list_form, tuple_form, generator_form, any_form};
+constexpr Opcode for_forms[] = {range_form, list_form, tuple_form, generator_form, bytes_form, any_form};
 constexpr auto any_pairs_form = form<for_halves>("FOR_PAIR_ANY");
 constexpr Opcode pair_forms[] = {listed_pairs_form, any_pairs_form};
 constexpr Forms loop_forms[] = {{"loops", "FOR_ITER", for_forms}, {"loops", "FOR_PAIR", pair_forms}};
 
 constexpr Fusion loop_fusions[] = {
-    fuse_jump(op_jump, range_form),       fuse_jump(op_jump, list_form), fuse_jump(op_jump, tuple_form),
-    fuse_jump(op_jump, generator_form),   fuse_jump(op_jump, any_form),  fuse(listed_pairs_form, op_unpack_pair),
-    fuse(any_pairs_form, op_unpack_pair),
+    fuse_jump(op_jump, range_form),       fuse_jump(op_jump, list_form),  fuse_jump(op_jump, tuple_form),
+    fuse_jump(op_jump, generator_form),   fuse_jump(op_jump, any_form),   fuse(listed_pairs_form, op_unpack_pair),
+    fuse(any_pairs_form, op_unpack_pair), fuse_jump(op_jump, bytes_form),
 };
 
 }  // namespace

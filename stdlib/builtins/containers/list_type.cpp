@@ -22,7 +22,7 @@ PYCORE_INLINE Result<Owned> replacement_items(Thread& thread, List& target, Valu
 }
 
 Result<void> delete_extended_slice(Thread& thread, List& list, SliceBounds bounds) {
-    Index count = bounds.clip(list.size);
+    Index count = clip_bounds(bounds, list.size);
     if (count == 0)
         return {};
     Index step = std::abs(bounds.step);
@@ -44,7 +44,7 @@ Result<void> delete_extended_slice(Thread& thread, List& list, SliceBounds bound
 PYCORE_INLINE Result<void> assign_extended_slice(Thread& thread, List& list, SliceBounds bounds, Value value) {
     Owned source = TRY(replacement_items(thread, list, value, "must assign iterable to extended slice"));
     Values items = items_of(source);
-    Index count = bounds.clip(list.size);
+    Index count = clip_bounds(bounds, list.size);
     if (std::ssize(items) != count)
         return thread.raise(Exc::ValueError, "attempt to assign sequence of size {} to extended slice of size {}",
                             items.size(), count);
@@ -67,7 +67,7 @@ Result<void> set_slice(Thread& thread, List& list, const Slice& slice, Value val
     SliceBounds bounds = TRY(bounds_of(thread, slice));
     if (bounds.step != 1)
         return value ? assign_extended_slice(thread, list, bounds, value) : delete_extended_slice(thread, list, bounds);
-    bounds.clip(list.size);
+    clip_bounds(bounds, list.size);
     Owned source =
         value ? TRY(replacement_items(thread, list, value, "must assign iterable to extended slice")) : Owned{};
     return list.replace_range(thread, bounds.start, bounds.stop, source ? items_of(source) : Values{});

@@ -150,6 +150,8 @@ Result<void> symmetric_difference_update(Thread& thread, Set& set, Value other) 
     Owned distinct = other;
     if (!other.is<Set>() && !other.is_exact<Dict>())
         distinct = TRY(Set::from_iterable(thread, Kind::Set, other));
+    if (distinct.is<Set>())
+        return toggle_keys(thread, set, distinct.as<Set>());
     for (Keys keys = Keys::of_table(distinct); TRY(keys.next(thread));) {
         if (!TRY(set.discard(thread, keys.key, keys.hash)))
             TRY(set.add(thread, keys.key, keys.hash));

@@ -17,7 +17,7 @@ Result<Ref<Bytes>> bytes_new(Thread& thread, Type& type, Value source, const Arg
 
 Result<Owned> construct(Thread& thread, Type&, Args args) {
     Value source = args.count == 1 && !args.names ? args[0] : Value{};
-    if (source.is_small_int())
+    if (source.is_small_int() || source.has_exact_kind(Kind::Bytes))
         return bytes_from_arguments(thread, Kind::Bytes, source, {}, {});
     if (!source.is_exact<List>() && !source.is_exact<Tuple>() && !source.is_exact<ByteArray>())
         return Owned{};

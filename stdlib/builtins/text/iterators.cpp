@@ -12,7 +12,8 @@ struct StringIterator : StringIteratorLayout {
     bool in_text;
 };
 
-[[gnu::noinline]] Result<Owned> next_of_any(Thread& thread, StringIterator& self) {
+Result<Owned> next(Thread& thread, Value value) {
+    auto& self = value.as<StringIterator>();
     TextView text = self.string ? view_of(self.string) : TextView{};
     if (self.position >= text.length) [[unlikely]] {
         self.string = {};
@@ -22,13 +23,6 @@ struct StringIterator : StringIteratorLayout {
     if (!self.in_text)
         return Value::small_int(unit);
     return unit < 256 ? Ref<Str>{*thread.builtins.latin1_strs[unit]} : Str::from_code_point(thread, unit);
-}
-
-Result<Owned> next(Thread& thread, Value value) {
-    auto& self = value.as<StringIterator>();
-    if (self.string.has_kind(Kind::Bytes) && self.position < self.string.as<Bytes>().length())
-        return Owned::adopt(Value::small_int(static_cast<uint8_t>(self.string.as<Bytes>().data()[self.position++])));
-    return next_of_any(thread, self);
 }
 
 Index count_remaining(Thread&, Value value) {
@@ -56,16 +50,17 @@ constexpr MethodDef methods[] = {
     method<"__setstate__(self, state, /)", set_position>("Restores the position, when unpickling."),
 };
 
+template <auto Next = next>
 constexpr TypeSpec iterator_named(const char* name) {
     return {.name = name, .layout = &layout_of<StringIterator>, .methods = methods, .slots = [](Slots& slots) {
                 slots.iter = iterate_self;
-                slots.next = next;
+                slots.next = Next;
             }};
 }
 
 constinit const TypeSpec ascii_iterator = iterator_named("str_ascii_iterator");
 constinit const TypeSpec str_iterator = iterator_named("str_iterator");
-constinit const TypeSpec bytes_iterator = iterator_named("bytes_iterator");
+constinit const TypeSpec bytes_iterator = iterator_named<next_byte>("bytes_iterator");
 constinit const TypeSpec bytearray_iterator = iterator_named("bytearray_iterator");
 
 }  // namespace

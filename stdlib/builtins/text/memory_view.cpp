@@ -139,7 +139,10 @@ Result<Ref<MemoryView>> cast(Thread& thread, MemoryView& self, const Str& format
         return thread.raise(Exc::TypeError, "memoryview: casts are restricted to C-contiguous views");
     TRY(check_new_shape(thread, self.view, shape));
     Ref<MemoryView> recast = self.copy(thread);
-    recast->set_format(format.utf8());
+    if (format.is_ascii())
+        recast->set_format(format.bytes());
+    else
+        recast->set_format(format.utf8());
     if (!recast->item.is_known())
         return thread.raise(Exc::ValueError, "memoryview: destination format must be a native single character "
                                              "format prefixed with an optional '@'");

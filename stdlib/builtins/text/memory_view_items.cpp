@@ -50,7 +50,7 @@ Result<Ref<MemoryView>> slice_of(Thread& thread, const MemoryView& self, const S
     SliceBounds bounds = TRY(bounds_of(thread, slice));
     Index& length = part->lengths()[0];
     Index& stride = part->strides()[0];
-    Index count = bounds.clip(length);
+    Index count = clip_bounds(bounds, length);
     part->view.size =
         count == 0 ? 0 : (part->view.dimensions == 1 ? part->view.item_size : part->view.size / length) * count;
     if (count > 0)
@@ -81,7 +81,7 @@ bool copy_plainly(const MemoryView& self, const Slice& slice, Value value) {
     std::string_view bytes = other ? other->view.view() : value.as<Bytes>().view();
     SliceBounds bounds{slice.start.is_none() ? 0 : slice.start.as_small_int(),
                        slice.stop.is_none() ? INT64_MAX : slice.stop.as_small_int()};
-    if (bounds.clip(self.view.size) != std::ssize(bytes))
+    if (clip_bounds(bounds, self.view.size) != std::ssize(bytes))
         return false;
     std::memmove(self.view.data + bounds.start, bytes.data(), bytes.size());
     return true;

@@ -13,7 +13,7 @@ namespace {
 Result<Owned> slice_of(Thread& thread, Value self, const Slice& slice) {
     SliceBounds bounds = TRY(bounds_of(thread, slice));
     TextView text = view_of(self);
-    Index length = bounds.clip(text.length);
+    Index length = clip_bounds(bounds, text.length);
     if (length == 0)
         return part_of(thread, self, 0, 0);
     if (bounds.step == 1)
