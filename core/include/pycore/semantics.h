@@ -38,7 +38,8 @@ struct Semantics {
     // `container[start:stop]`, unless that is an exact str, list or tuple. An omitted bound is None.
     Result<Owned> (*get_slice)(Thread&, Value container, Value start, Value stop) = nullptr;
     Result<bool> (*matches_handler)(Thread&, Value exception, Value classes) = nullptr;
-    // The Python function that calling a bound method comes down to, with no self added. It may go by the first argument.
+    // The Python function that calling a bound method comes down to, with no self added. It may go by the first
+    // argument.
     Function* (*unwrap_method)(Thread&, Value method, Args) = nullptr;
 
     // Has the last word on a class's slots, whenever they are derived.

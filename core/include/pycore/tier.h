@@ -29,7 +29,7 @@ void set_tier(Thread& thread, Tier* tier, uint8_t countdown = UINT8_MAX);
 void expect_tier(Thread& thread);
 
 void set_gate(Thread& thread, std::byte* pc, uint8_t countdown);  // Any instruction can be one.
-bool is_open_gate(const std::byte* pc);  // Its countdown is at zero.
+bool is_open_gate(const std::byte* pc);                           // Its countdown is at zero.
 void remove_gate(Thread& thread, std::byte* pc);
 // What runs the instruction without stopping at its gate.
 Handler handler_past_gate(Thread& thread, const std::byte* pc);
