@@ -182,17 +182,7 @@ bool Recorder::call_definition(NativeFunction& function, const Inputs& arguments
     for (const Input& each : bound)
         word(each);
     state_.settle();
-    lir_.store(member(state_.frame_address(), &Frame::pc, Region::Volatile), lir_.address(instruction_.pc()));
-    Id values = in_scratch(bound);
-    begin_opaque();
-    Id result = call(call_of(def.thunk), {lir_.thread(), values, lir_.address(&def)});
-    Id has_succeeded = lir_.append({.op = Op::Succeeded});
-    end_opaque();
-    expect_flag(has_succeeded, true, Reason::Raise);
-    // It may have been written through f_locals.
-    if (instruction_.result() < state_.scope().code->local_count)
-        state_.forget(instruction_.result());
-    return give(result, all, true);
+    return give_opaquely(call_of(def.thunk), {lir_.thread(), in_scratch(bound), lir_.address(&def)}, all);
 }
 
 bool Recorder::call_builtin_type(Input& callee, const Inputs& arguments, const Inputs& all) {

@@ -276,7 +276,23 @@ bool Recorder::binary() {
         Id result = call_checked(call_of(runtime::arithmetic), {lir_.thread(), code, word(left), word(right)});
         return give(builds_sequence ? state_.learn(result, Fact::of(left.seen)) : result, {left, right}, true);
     }
-    return call_binary_method({op, is_in_place}, left, right);
+    return call_binary_slot({op, is_in_place}, left, right) || call_binary_method({op, is_in_place}, left, right);
+}
+
+// Of a native type that has the first turn, such as a set or a Decimal. A direct call costs less than a step.
+bool Recorder::call_binary_slot(Operator which, const Input& left, const Input& right) {
+    const Type& type = type_of(thread_, left.seen);
+    BinarySlot slot = type.slots.binary[which.op];
+    bool is_right_plain = !right.seen.is_object() || &type_of(thread_, right.seen) == &type;
+    if (!left.seen.is_object() || left.seen.is<Str>() || type.has(IsClass) || type.has(HasOwnModel) || !slot ||
+        (which.is_in_place && type.slots.in_place[which.op]) || !is_right_plain ||
+        (state_.retries > 0 && start_.reason == Reason::Lookup) || !expect_shape(left) || !expect_type(right))
+        return false;
+    const Input operands[] = {left, right};
+    Id first = word(left);
+    Id second = word(right);
+    state_.settle();
+    return give_opaquely(call_of(slot), {lir_.thread(), first, second}, operands);
 }
 
 bool Recorder::call_binary_method(Operator which, const Input& left, const Input& right) {

@@ -154,6 +154,22 @@ void Recorder::end_opaque() {
     state_.forget_after_opaque_call();
 }
 
+bool Recorder::give_opaquely(Node function, std::initializer_list<Id> arguments, std::span<const Input> operands) {
+    lir_.store(member(state_.frame_address(), &Frame::pc, Region::Volatile), lir_.address(instruction_.pc()));
+    begin_opaque();
+    Id result = call(function, arguments);
+    Id has_succeeded = lir_.append({.op = Op::Succeeded});
+    end_opaque();
+    expect_flag(has_succeeded, true, Reason::Raise);
+    // A native operator that declines has done nothing, so the interpreter may start again.
+    if (instruction_.has(OperandKind::Operator))
+        guard(NotEqual, result, bits(NotImplemented), Reason::Lookup);
+    // It may have been written through f_locals.
+    if (instruction_.result() < state_.scope().code->local_count)
+        state_.forget(instruction_.result());
+    return give(result, operands, true);
+}
+
 Id Recorder::in_scratch(std::span<const Input> values) {
     int32_t offset = 0;
     for (const Input& value : values)

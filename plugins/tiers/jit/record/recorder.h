@@ -84,6 +84,9 @@ private:
     Id call_changing(Node function, std::initializer_list<Id> arguments);
     void begin_opaque();
     void end_opaque();
+    // Ends an instruction with a call that may run anything. The state has been settled.
+    bool give_opaquely(Node function, std::initializer_list<Id> arguments, std::span<const Input> operands);
+
     Id in_scratch(std::span<const Input> values);
 
     // control.cpp
@@ -132,6 +135,7 @@ private:
     Id truncated(Id real);
     bool concatenate(const Input& left, const Input& right);
     bool call_operator(Link link, uint64_t detail, Str& name, const Input& left, const Input& right);
+    bool call_binary_slot(Operator which, const Input& left, const Input& right);
     bool call_binary_method(Operator which, const Input& left, const Input& right);
 
     // complex_numbers.cpp
