@@ -20,8 +20,18 @@ if get_option('buildtype') == 'release'
   add_project_arguments('-fno-plt', '-fno-slp-vectorize', language: 'cpp')
   add_project_link_arguments('-Wl,-Bsymbolic', '-Wl,-O2', language: 'cpp')
   # Constants share the code's segment, which spares each plugin a mapping and a page fault as it loads.
-  add_project_link_arguments(cpp.get_linker_id() == 'ld.lld' ? ['-Wl,--no-rosegment'] : [], language: 'cpp')
+  # A file that was written through a mapping stays cached in small pieces, which are slower to map again.
+  lld_args = ['-Wl,--no-rosegment', '-Wl,--no-mmap-output-file']
+  add_project_link_arguments(cpp.get_linker_id() == 'ld.lld' ? lld_args : [], language: 'cpp')
+  if cpp.has_header_symbol('elf.h', 'DT_RELR')
+    add_project_link_arguments(cpp.get_supported_link_arguments('-Wl,-z,pack-relative-relocs'), language: 'cpp')
+  endif
 endif
+
+# Loading libstdc++ would take a sixth of start-up and 1 MiB. So the libraries of the optimised build leave the C++
+# runtime to the program that loads them, and the command holds the few parts of it that they use.
+command_holds_runtime = get_option('b_lto') and get_option('b_sanitize') == 'none' and cpp.get_linker_id() == 'ld.lld'
+runtime_link_args = command_holds_runtime ? ['-nostdlib++'] : []
 
 cpython_lib = get_option('cpython_lib')
 if cpython_lib == ''
@@ -81,7 +91,7 @@ core_include = include_directories('core/include')
 subdir('core')
 libpycore = shared_library('pycore', core_sources,
   include_directories: [core_include, 'core/src'], implicit_include_directories: false, dependencies: core_deps,
-  cpp_args: profile_args, link_args: profile_link_args,
+  cpp_args: profile_args, link_args: [profile_link_args, runtime_link_args],
   install: true, install_dir: home_dir)
 pycore_dep = declare_dependency(link_with: libpycore, include_directories: core_include)
 
@@ -89,7 +99,18 @@ subdir('stdlib')
 subdir('plugins')
 subdir('tools')
 
+command_link_args = []
+if command_holds_runtime
+  # The linker takes and exports what the plugins lack, and drops the plugins themselves as not needed.
+  # A plugin that brings libstdc++ must share one state of exception handling with the command.
+  command_link_args = ['-static-libstdc++', '-Wl,--gc-sections', '-Wl,--export-dynamic-symbol=__cxa_*',
+    '-Wl,--undefined=__cxa_pure_virtual', '-Wl,--as-needed']
+  foreach plugin : runtime_borrowers
+    command_link_args += plugin.full_path()
+  endforeach
+endif
 pycore = executable('pycore', command_sources, cpp_args: lib_version_args,
+  link_args: command_link_args, link_depends: runtime_borrowers,
   dependencies: pycore_dep, include_directories: 'tools',
   install: true, install_rpath: '$ORIGIN/..' / home_dir)
 if meson.is_subproject()

@@ -10,12 +10,17 @@ subdir('dialects')
 
 # Every plugin, the standard library's too, lands in this one folder as KIND-NAME.so.
 plugin_targets = []
+# Protecting relocated data would cost each plugin a mapping and a page. Types keep the same pointers on the heap.
+plugin_link_args = get_option('buildtype') == 'release' ? ['-Wl,-z,norelro'] : []
+runtime_borrowers = []
 foreach plugin : plugins
-  plugin_targets += shared_module(plugin['kind'] + '-' + plugin['name'], plugin['sources'],
+  target = shared_module(plugin['kind'] + '-' + plugin['name'], plugin['sources'],
     name_prefix: '', gnu_symbol_visibility: 'hidden', cpp_args: [plugin.get('cpp_args', []), profile_args],
-    link_args: profile_link_args,
+    link_args: [profile_link_args, runtime_link_args, plugin_link_args],
     dependencies: [pycore_dep, plugin.get('dependencies', [])],
     install: true, install_dir: home_dir / 'plugins', install_rpath: '$ORIGIN/..')
+  plugin_targets += target
+  runtime_borrowers += command_holds_runtime ? [target] : []
 endforeach
 
 # A variant is found by name in the plugin folders.

@@ -47,7 +47,8 @@ record_profile() {
         done
     done
     mkdir -p "$(dirname "$1")"
-    llvm-profdata-19 merge -o "$1" "$folder"/counts/*.profraw
+    # A sparse profile leaves out the functions that never ran, which would otherwise be built as cold.
+    llvm-profdata-19 merge --sparse -o "$1" "$folder"/counts/*.profraw
     source_checksums >"$1.sources"
 }
 
@@ -75,7 +76,7 @@ configure_release() {
 precompile_lib() {
     local stamp=$root/build/lib/precompiled
     [[ -f $stamp && -z $(find "$root/build" -maxdepth 2 -name '*.so' -newer "$stamp") ]] && return
-    "$root/build/pycore" -I -m compileall -q -x '/(test|idlelib|site-packages)/' "$root/build/lib/python3.13"
+    "$root/build/pycore" -I -m compileall -q -x '/(test|idlelib|site-packages)/' "$root"/build/lib/{python3.13,overlay}
     "$root/build/pycore" run --dialect 2.7 -E "$root/tools/packaging/precompile27.py" "$root/build/lib/python2.7"
     touch "$stamp"
 }

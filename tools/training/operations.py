@@ -1,7 +1,7 @@
 """Runs each common operation many times, for profile-guided optimisation. No benchmark is trained on."""
 
 SET_UP = """
-import bisect, collections, functools, heapq, io, itertools, json, math, operator, re, struct, _random
+import bisect, collections, functools, heapq, io, itertools, json, math, operator, re, struct, _random, _thread
 
 class Item:
     shared = 3
@@ -80,6 +80,9 @@ Row, cached, partial = collections.namedtuple("Row", "a b"), functools.lru_cache
 pattern, document = re.compile(r"w(\\d+)[a-z]|\\s+"), json.dumps({"a": [1, 2.5, "x"], "b": {"c": None}})
 out = open("/dev/null", "w")
 next(running)
+lock, prose, accented = _thread.allocate_lock(), " ".join(words) * 2, "na\\xefve \\u0416uk " * 300
+blob, series, huge = prose.encode(), list(range(2000)), 7**900
+crowd, guests, index = set(series), set(series[::2] + words), dict(zip(series, series))
 """
 
 OPERATIONS = """
@@ -124,9 +127,24 @@ functools.reduce(operator.add, trio); [*itertools.permutations(trio)]; [*itertoo
 [*itertools.product(trio, trio)]; [*itertools.islice(numbers, 4)]; operator.itemgetter(1)(trio); source.getrandbits(9)
 pattern.match(text).group(1); pattern.search(wide); pattern.findall(text); pattern.sub("y", text); pattern.split(text)
 json.loads(document); json.dumps(pairs[:5]); print(i, text, file=out); sink.write(text); out.write(text)
+managed(lock); numbers == numbers[:]; [1, 2] != [1, i]; words[:3] == words[:3]; text.rfind("w"); text.partition(" ")
+by_word.get(text, 0); next(iter(trio), None); Item.shared; Item.make(i); dict.fromkeys(trio); int(text[1:2], 16)
+"""
+
+# Loops that see only short inputs would be built for them alone.
+BULK_OPERATIONS = """
+prose == prose[:-1] + "x"; prose < accented; prose.find("zz"); prose.rfind("zz"); prose.count("x"); prose.split()
+prose.upper(); accented.lower(); prose.replace("x", "yy"); repr(prose); repr(accented); ascii(accented); prose * 2
+accented.encode().decode(); prose.encode().decode(); accented[1:]; accented + prose; hash(prose + "."); prose.isascii()
+blob.hex(); blob.split(); blob.rfind(b"zz"); bytes(bytearray(blob)); blob.translate(None, b"x"); "".join(words)
+series == series[:]; sum(series); max(series); sorted(series); series[::-1]; tuple(series); -1 in series; series * 2
+crowd - guests; crowd | guests; crowd & guests; crowd ^ guests; set(series); {*words}; crowd.copy(); crowd <= crowd
+index.copy(); dict(index.items()); [*index.values()]; [*itertools.islice(itertools.count(), 900)]; [*map(abs, series)]
+huge * huge // (huge - i); huge + huge >> 7; int(str(huge)); hex(huge); huge.to_bytes(400); hash(huge)
 """
 
 space: dict[str, object] = {}
 exec(SET_UP, space)
-for line in OPERATIONS.strip().splitlines():
-    exec(f"def run():\n    for i in range(20000): {line}\nrun()", space)
+for lines, repeats in (OPERATIONS, 20000), (BULK_OPERATIONS, 300):
+    for line in lines.strip().splitlines():
+        exec(f"def run():\n    for i in range({repeats}): {line}\nrun()", space)

@@ -100,9 +100,12 @@ Result<void> add_part(Thread& thread, const LoadedPlugin& plugin, std::string_vi
 }  // namespace
 
 std::string core_library_path() {
-    Dl_info library{};
-    dladdr(reinterpret_cast<void*>(&core_library_path), &library);
-    return files::absolute(library.dli_fname);
+    static const std::string path = [] {
+        Dl_info library{};
+        dladdr(reinterpret_cast<void*>(&core_library_path), &library);
+        return files::absolute(library.dli_fname);
+    }();
+    return path;
 }
 
 std::string home_folder() { return files::parent(core_library_path()); }
@@ -129,10 +132,14 @@ std::string find_plugin(const PluginTable& table, std::string_view kind, std::st
         file_names.push_back(std::string{candidate} + "-" + std::string{name} + ".so");
     if (kind.empty())
         file_names.push_back(std::string{name} + ".so");
+    if (!kind.empty() && file_names[0] == table.last_found.file_name)
+        return table.last_found.path;
     for (const std::string& folder : table.folders) {
         for (const std::string& file_name : file_names) {
-            if (std::string path = files::join(folder, file_name); files::is_file(path))
+            if (std::string path = files::join(folder, file_name); files::is_file(path)) {
+                table.last_found = {file_name, path};
                 return path;
+            }
         }
     }
     return "";
@@ -149,6 +156,9 @@ const PluginInfo* open_plugin(const std::string& path, std::string& problem) {
     if (is_foreign && is_truncated_library(path))
         return refuse("is not a plugin: the file is truncated");
     EntryPoint entry = load_entry_point(path, entry_symbol, is_foreign);
+    // A bundled plugin may expect the program to have the C++ runtime, which a host can have linked out of its sight.
+    if (!is_foreign && !entry.load_error.empty() && dlopen("libstdc++.so.6", RTLD_LAZY | RTLD_GLOBAL))
+        entry = load_entry_point(path, entry_symbol, false);
     if (!entry.load_error.empty())
         return refuse(describe_load_error(path, entry.load_error));
     if (!entry.address)

@@ -29,6 +29,11 @@ struct Part {
 
 struct PluginTable {
     std::vector<std::string> folders;
+    // The last plugin that was found by name. One import asks several times.
+    mutable struct {
+        std::string file_name;
+        std::string path;
+    } last_found;
     std::deque<LoadedPlugin> loaded;
     std::deque<Part> parts;
     std::vector<const Intrinsic*> intrinsics;
