@@ -20,6 +20,7 @@ struct Function : Object {
         tracer(globals, builtins, defaults, keyword_defaults, closure, module, doc, annotations, type_params,
                retired_code);
     }
+    Result<Value> documentation(Thread& thread);  // __doc__
     Result<void> replace_code(Thread& thread, Code& replacement);
 
     Ref<Code> code;
@@ -30,8 +31,8 @@ struct Function : Object {
     Ref<Tuple> closure;
     Ref<Str> name;
     Ref<Str> qualified_name;
-    Owned module;  // Each of these four is empty if absent.
-    Owned doc;
+    Owned doc;          // Empty until it is first read or set.
+    Owned module;       // Each of these three is empty if absent.
     Owned annotations;  // A dict, or until first read a tuple of names and values in turn.
     Owned type_params;
     Ref<List> retired_code;  // Frames borrow their code from their function, so replaced code is kept.

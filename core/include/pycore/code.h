@@ -1,5 +1,8 @@
 // Code objects. Their instructions are in the stored form of the interpreter's opcode set.
 // They are verified and linked into a running form when first executed.
+//
+// Most functions of a module never run, so unmarshalling leaves a function's code *packed*: its tuples and byte strings
+// are null until unpack(). Code that has a frame, or that a native function received as a Code&, is unpacked.
 #pragma once
 
 #include "pycore/bytes.h"
@@ -78,6 +81,7 @@ struct Code : Object, CodeParts {
 
     bool has(CodeFlag flag) const { return (code_flags & flag) != 0; }
     uint8_t local_kind(size_t slot) const { return static_cast<uint8_t>(local_kinds->data()[slot]); }
+    Result<void> unpack(Thread& thread) { return packed ? unpack_body(thread) : Result<void>{}; }
     // Raises ValueError if the instructions could do harm. Running code does this first.
     Result<void> link(Thread& thread);
 
@@ -93,6 +97,11 @@ struct Code : Object, CodeParts {
     uint32_t frame_size = 0;
     uint32_t free_count = 0;
     struct LinkedCode* linked = nullptr;
+    Ref<Bytes> packed;
+
+private:
+    Result<void> unpack_body(Thread& thread);
+    Result<void> adopt(Thread& thread, CodeParts parts);
 };
 
 Result<Ref<Bytes>> encode_positions(Thread& thread, std::span<const PositionRun> runs, int first_line);

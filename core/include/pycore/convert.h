@@ -48,6 +48,8 @@ PYCORE_INLINE Result<Converted<P>> convert(Thread& thread, Value value, Paramete
     } else if constexpr (std::is_base_of_v<Object, T>) {
         if (!value.is<T>()) [[unlikely]]
             return parameter.reject(thread, thread.type<T>(), value);
+        if constexpr (std::is_same_v<T, Code>)
+            TRY(value.as<T>().unpack(thread));
         return &value.as<T>();
     } else if constexpr (std::is_pointer_v<T>) {
         if (!value || value.is_none())
@@ -69,7 +71,7 @@ PYCORE_INLINE Result<Converted<P>> convert(Thread& thread, Value value, Paramete
     } else if constexpr (std::is_same_v<T, double>) {
         if (value.is_small_float()) [[likely]]
             return value.as_small_float();
-        return to_double(thread, value);
+        return value.is_small_int() ? static_cast<double>(value.as_small_int()) : to_double(thread, value);
     } else if constexpr (std::is_same_v<T, std::string>) {
         return convert_string(thread, value, parameter);
     } else if constexpr (std::is_same_v<T, Buffer>) {

@@ -15,7 +15,7 @@ struct OpcodeSet;
 struct Intrinsic;
 
 // Raised whenever a type in these headers changes its layout or meaning.
-inline constexpr uint32_t plugin_abi = 2;
+inline constexpr uint32_t plugin_abi = 3;
 
 struct Setting {
     enum class Type : uint8_t { Switch, Integer, Text };

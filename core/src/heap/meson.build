@@ -1,1 +1,1 @@
-core_sources += files('collector.cpp', 'destroy.cpp', 'pages.cpp', 'weakref.cpp')
+core_sources += files('collector.cpp', 'destroy.cpp', 'malloc_heap.cpp', 'pages.cpp', 'weakref.cpp')

@@ -2,7 +2,6 @@
 
 #include <malloc.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -10,6 +9,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "heap/malloc_heap.h"
 #include "objects/bootstrap.h"
 #include "pycore/allocation.h"
 #include "pycore/heap_watcher.h"
@@ -22,12 +22,12 @@ constexpr size_t megabyte = size_t{1} << 20;
 constexpr size_t reserve_size = 16 * megabyte;
 constexpr size_t system_page_size = 4096;
 // Small programs stay small. Larger ones take far fewer page faults with huge pages.
-constexpr size_t arenas_before_huge_pages = 4;
+constexpr size_t arenas_before_huge_pages = 8;
+// A program that has imported this much is likely to go on and fill one.
+constexpr size_t imports_before_huge_page = 160 * size_t{1024};
 // In between, asking for several pages at once is cheaper than a fault on each.
 constexpr size_t pages_before_batches = 48;
 constexpr size_t pages_in_batch = 8;
-// A larger step of malloc's heap is for one block, which may never be written to.
-constexpr size_t largest_malloc_batch = 384 * size_t{1024};
 constexpr size_t unused_bytes_kept = 32 * megabyte;
 constexpr size_t bulk_between_runs = 64 * megabyte;
 // The sanitizer aborts on a request that malloc would merely refuse.
@@ -79,6 +79,11 @@ bool restore_reserve(HeapState& heap) {
     return heap.reserve != nullptr;
 }
 
+// Then the rest of the first arena is left untouched, and the second is a huge page.
+bool expects_many_modules(const HeapState& heap) {
+    return heap.arenas.size() == 1 && heap.imported_bytes >= imports_before_huge_page;
+}
+
 bool add_arena(HeapState& heap) {
     auto* mapped = static_cast<std::byte*>(map_memory(2 * Arena::size, PROT_READ | PROT_WRITE));
     if (!mapped)
@@ -87,26 +92,19 @@ bool add_arena(HeapState& heap) {
     if (lead != 0)
         munmap(mapped, lead);
     munmap(mapped + lead + Arena::size, Arena::size - lead);
-    if (heap.arenas.size() >= arenas_before_huge_pages)
-        madvise(mapped + lead, Arena::size, MADV_HUGEPAGE);
-    heap.arenas.push_back(std::make_unique<Arena>(Arena{.heap = &heap, .memory = mapped + lead}));
+    bool is_huge = (heap.arenas.size() >= arenas_before_huge_pages || expects_many_modules(heap)) &&
+                   madvise(mapped + lead, Arena::size, MADV_HUGEPAGE) == 0;
+    heap.arenas.push_back(std::make_unique<Arena>(Arena{.heap = &heap, .memory = mapped + lead, .is_huge = is_huge}));
     ++heap.empty_arena_count;
     return true;
 }
 
 bool is_small(const HeapState& heap) {
-    return heap.arenas.empty() || (heap.arenas.size() == 1 && heap.arenas[0]->pages_begun < pages_before_batches);
+    return heap.arenas.size() == 1 && heap.arenas[0]->pages_begun < pages_before_batches;
 }
 
-// malloc has no hook for its growth, so this looks for what it has taken from the system since the last call.
-void populate_malloc_growth(const HeapState& heap) {
-    static constinit std::atomic<std::byte*> known_end;
-    auto* end = static_cast<std::byte*>(sbrk(0));
-    if (end == known_end.load(std::memory_order_relaxed)) [[likely]]
-        return;
-    std::byte* start = known_end.exchange(end, std::memory_order_relaxed);
-    if (start && start < end && static_cast<size_t>(end - start) <= largest_malloc_batch && !is_small(heap))
-        madvise(start, end - start, MADV_POPULATE_WRITE);
+void populate(const Arena& arena, size_t first_page, size_t page_count) {
+    madvise(&arena.page(first_page), page_count * PageHead::page_size, MADV_POPULATE_WRITE);
 }
 
 Page& take_unused_page(Thread& thread) {
@@ -117,15 +115,17 @@ Page& take_unused_page(Thread& thread) {
         --heap.unused_page_count;
         return page;
     }
-    if (heap.arenas.empty() || heap.arenas.back()->pages_begun == Arena::page_count) {
+    if (expects_many_modules(heap))
+        populate(*heap.arenas[0], 0, heap.arenas[0]->pages_begun);
+    if (heap.arenas.empty() || heap.arenas.back()->pages_begun == Arena::page_count || expects_many_modules(heap)) {
         if (!restore_reserve(heap))
             thread.interrupt(MemoryExhausted);
         while (!add_arena(heap))
             draw_on_reserve(thread);
     }
     Arena& arena = *heap.arenas.back();
-    if (heap.arenas.size() <= arenas_before_huge_pages && arena.pages_begun % pages_in_batch == 0 && !is_small(heap))
-        madvise(&arena.page(arena.pages_begun), pages_in_batch * PageHead::page_size, MADV_POPULATE_WRITE);
+    if (!arena.is_huge && arena.pages_begun % pages_in_batch == 0 && !is_small(heap))
+        populate(arena, arena.pages_begun, pages_in_batch);
     Page& page = *new (&arena.page(arena.pages_begun++)) Page;
     page.arena = &arena;
     return page;
@@ -329,7 +329,7 @@ void* allocate_large(Thread& thread, size_t size, bool traced) {
         size <= largest_request ? reallocate(thread, nullptr, size + (traced ? sizeof(LargePrefix) : 0)) : nullptr;
     if (!memory)
         return nullptr;
-    populate_malloc_growth(*thread.heap.state);
+    populate_malloc_growth();
     if (!traced) {
         note_bulk(thread, size);
         return report_allocation(thread, memory, size);
@@ -365,13 +365,27 @@ void for_each_traced_page(HeapState& heap, bool only_young, Action action) {
     }
 }
 
-void list_page(Page& page, uint8_t excluded, std::vector<Object*>& objects) {
-    std::byte* end = page.blocks() + size_t{page.carved} * page.block_size;
-    for (std::byte* block = page.blocks(); block != end; block += page.block_size) {
-        auto* object = reinterpret_cast<Object*>(block);
-        if (object->refcount != 0 && !(object->flags & excluded))
-            objects.push_back(object);
+template <class Action>
+void for_each_traced(HeapState& heap, uint8_t excluded, Action action) {
+    auto visit = [&](Object& object) {
+        if (object.refcount != 0 && !(object.flags & excluded))
+            action(object);
+    };
+    bool only_young = (excluded & old_flag) != 0;
+    for_each_traced_page(heap, only_young, [&](Page& page) {
+        size_t step = page.block_size;
+        for (std::byte *block = page.blocks(), *end = block + page.carved * step; block != end; block += step)
+            visit(*reinterpret_cast<Object*>(block));
+    });
+    auto object_at = [](Link* link) -> Object& { return static_cast<LargePrefix*>(link)->object(); };
+    Link* head = &heap.large_objects;
+    Link* before = head;
+    if (only_young) {
+        for (before = head->previous; before != head && !(object_at(before).flags & old_flag);)
+            before = before->previous;
     }
+    for (Link* link = before->next; link != head; link = link->next)
+        visit(object_at(link));
 }
 
 }  // namespace
@@ -435,7 +449,8 @@ Result<Object*> resize_variable(Thread& thread, Object& object, size_t old_size,
     bool is_large = (object.flags & ObjectHeader::large) != 0;
     if (is_large && !fits_block(new_size)) {
         bool grows = new_size > old_size;
-        if (grows && malloc_usable_size(&object) >= new_size)
+        if (size_t usable = malloc_usable_size(&object);
+            usable >= new_size && (grows || usable - new_size < new_size / 16))
             return &object;
         // Small steps get room to spare, which makes a run of them take linear time.
         size_t size = grows ? std::max(new_size, old_size + old_size / 8) : new_size;
@@ -451,6 +466,13 @@ Result<Object*> resize_variable(Thread& thread, Object& object, size_t old_size,
     moved.flags = flags;
     free_object(object, *object.shape);
     return &moved;
+}
+
+Object& adopt_large(Thread& thread, Shape& shape, void* memory, size_t size, bool shrinks) {
+    if (void* smaller = shrinks ? std::realloc(memory, size) : nullptr)
+        memory = smaller;
+    note_bulk(thread, size);
+    return begin_object(report_allocation(thread, memory, size), shape, size, true);
 }
 
 void free_large(Object& object, bool traced) {
@@ -517,26 +539,24 @@ size_t count_in_pages(HeapState& heap, bool only_young) {
 }
 
 std::vector<Object*> list_traced(HeapState& heap, uint8_t excluded) {
-    bool only_young = (excluded & old_flag) != 0;
     std::vector<Object*> objects;
-    size_t expected = count_in_pages(heap, only_young);
+    size_t expected = count_in_pages(heap, (excluded & old_flag) != 0);
     objects.reserve(expected + expected / 8 + system_page_size);  // With room for some large objects.
-    for_each_traced_page(heap, only_young, [&](Page& page) { list_page(page, excluded, objects); });
-    auto object_at = [](Link* link) -> Object& { return static_cast<LargePrefix*>(link)->object(); };
-    Link* head = &heap.large_objects;
-    Link* before = head;
-    if (only_young) {
-        for (before = head->previous; before != head && !(object_at(before).flags & old_flag);)
-            before = before->previous;
-    }
-    for (Link* link = before->next; link != head; link = link->next) {
-        if (Object& object = object_at(link); object.refcount != 0 && !(object.flags & excluded))
+    for_each_traced(heap, excluded, [&](Object& object) { objects.push_back(&object); });
+    return objects;
+}
+
+std::vector<Object*> list_finalizable(HeapState& heap) {
+    std::vector<Object*> objects;
+    for_each_traced(heap, permanent_flag, [&](Object& object) {
+        if (object.kind == Kind::WeakRef || object.shape->type->slots.finalize)
             objects.push_back(&object);
-    }
+    });
     return objects;
 }
 
 void expect_lasting_objects(HeapState& heap, size_t size) {
+    heap.imported_bytes += size;
     Schedule& schedule = heap.schedule;
     if (schedule.young_limit + size < schedule.full_limit)
         schedule.young_limit += size;

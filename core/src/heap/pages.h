@@ -81,6 +81,7 @@ struct Arena {
 
     HeapState* heap = nullptr;
     std::byte* memory = nullptr;
+    bool is_huge = false;
     size_t pages_begun = 0;
     size_t pages_in_use = 0;
     std::array<bool, page_count> is_young{};  // Traced, and allocated from since the last collection.
@@ -116,7 +117,8 @@ struct HeapState {
     Link partial_pages[2 * Heap::classes_per_group];
     Link large_objects;  // The traced ones, oldest first.
     size_t traced_bytes = 0;
-    void* reserve = nullptr;  // Address space to give back when memory runs out.
+    size_t imported_bytes = 0;  // Of the modules' caches that have been read.
+    void* reserve = nullptr;    // Address space to give back when memory runs out.
 
     Schedule schedule;
     CollectorControls controls;
@@ -131,6 +133,8 @@ struct HeapState {
 
 inline bool is_traced(const Shape& shape) { return shape.size_class >= Heap::classes_per_group; }
 
+// Makes an untraced object with no fields out of memory from malloc. `size` is more than a block holds.
+Object& adopt_large(Thread& thread, Shape& shape, void* memory, size_t size, bool shrinks);
 void free_large(Object& object, bool traced);
 // Gives back the memory of an object that has been taken apart.
 inline void free_object(Object& object, const Shape& shape) {
@@ -142,6 +146,7 @@ inline void free_object(Object& object, const Shape& shape) {
 
 // Lists the live traced objects that have none of the `excluded` flags. With old_flag, only young pages are read.
 std::vector<Object*> list_traced(HeapState& heap, uint8_t excluded);
+std::vector<Object*> list_finalizable(HeapState& heap);   // Weak references, and objects that have a finalizer.
 size_t count_in_pages(HeapState& heap, bool only_young);  // Of traced objects.
 void make_pages_old(Heap& heap);
 // Puts off the next young collection, for objects that are about to be made and that it could not free.

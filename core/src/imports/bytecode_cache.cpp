@@ -17,6 +17,7 @@
 #include "pycore/operations.h"
 #include "pycore/pipeline.h"
 #include "runtime/fingerprint.h"
+#include "vm/nested_code.h"
 #include "vm/verifier.h"
 
 namespace pycore {
@@ -129,28 +130,26 @@ std::string cache_path_of(Thread& thread, const std::string& source_path) {
 }
 
 void rename_code_file(Code& code, Str& filename) {
-    std::vector<Code*> waiting{&code};
     Ref<Str> old_name = code.filename;
     if (old_name->equals(filename))
         return;
-    while (!waiting.empty()) {
-        Code& next = *waiting.back();
-        waiting.pop_back();
-        if (!next.filename->equals(*old_name))
-            continue;
-        next.filename = filename;
-        for (Value constant : *next.constants) {
-            if (Code* child = constant.as_if<Code>())
-                waiting.push_back(child);
-        }
-    }
+    visit_nested(code, [&](Code& next) {
+        bool has_old_name = next.filename->equals(*old_name);
+        if (has_old_name)
+            next.filename = filename;
+        return has_old_name;
+    });
 }
 
 Result<Ref<Code>> code_of_file(Thread& thread, const std::string& path) {
-    Ref<Str> filename = Str::from(thread, path);
     struct stat status;
-    if (stat(path.c_str(), &status) != 0)
-        return raise_os_error(thread, errno, filename);
+    if (int error = stat(path.c_str(), &status) != 0 ? errno : 0)
+        return raise_os_error(thread, error, Str::from(thread, path));
+    return code_of_found_file(thread, path, status);
+}
+
+Result<Ref<Code>> code_of_found_file(Thread& thread, const std::string& path, const struct stat& status) {
+    Ref<Str> filename = Str::from(thread, path);
     CacheHeader header;
     std::string nearby = cache_path_of(thread, path);
     Ref<Code> code = TRY(read_cache(thread, nearby, path, status, header.flags));
@@ -199,6 +198,8 @@ Result<Ref<Code>> compile_text(Thread& thread, std::string_view text, Str& filen
 Result<void> run_in_module(Thread& thread, Code& code, Dict& globals) {
     TRY(globals.set_default(thread, thread.name<"__builtins__">(), builtins_namespace(thread)));
     TRY(audit(thread, "exec", {code}));
+    TRY(code.unpack(thread));
+    TRY(globals.reserve(thread, globals.length() + code.names->length() * 3 / 4));  // It defines most of its names.
     TRY(run_code(thread, code, globals, globals));
     return {};
 }

@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <ctime>
+#include <chrono>
 #include <map>
 
 #include "pycore/files.h"
@@ -13,23 +13,32 @@ namespace pycore {
 namespace {
 
 constexpr unsigned absences_before_listing = 3;
-// A second change may get the same time as the first, so a folder is not listed until its last one is this far back.
-constexpr time_t seconds_to_settle = 3;
 
 struct Stamp {
     friend bool operator==(const Stamp&, const Stamp&) = default;
 
+    // A second change may get the same time as the first, so a folder is not listed until its last one is well past.
+    // A file system's times are as fine as the kernel's tick, or else round numbers.
+    bool has_settled() const {
+        using namespace std::chrono_literals;
+        auto now = std::chrono::system_clock::now().time_since_epoch();
+        return std::max(changed, modified) + (changed % 10ms == 0s ? 3s : 25ms) <= now;
+    }
+
     dev_t device;
     ino_t inode;
-    time_t changed;
-    time_t modified;
+    std::chrono::nanoseconds changed;
+    std::chrono::nanoseconds modified;
 };
 
 std::optional<Stamp> stamp_of(const std::string& folder) {
     struct stat status;
-    if (stat(folder.c_str(), &status) != 0)
+    if (stat(folder.c_str(), &status) != 0 || !S_ISDIR(status.st_mode))
         return {};
-    return Stamp{status.st_dev, status.st_ino, status.st_ctime, status.st_mtime};
+    auto since_epoch = [](timespec time) {
+        return std::chrono::seconds{time.tv_sec} + std::chrono::nanoseconds{time.tv_nsec};
+    };
+    return Stamp{status.st_dev, status.st_ino, since_epoch(status.st_ctim), since_epoch(status.st_mtim)};
 }
 
 struct Listing {
@@ -42,9 +51,10 @@ struct Listing {
         return false;
     }
 
-    std::vector<std::string> names;  // Sorted. Empty until the folder is listed, and if it cannot be.
+    std::vector<std::string> names;  // Sorted.
     std::optional<Stamp> stamp;
     unsigned absences = 0;
+    bool is_listed = false;
 };
 
 struct Listings : std::map<std::string, Listing> {};
@@ -54,7 +64,7 @@ struct Listings : std::map<std::string, Listing> {};
 bool may_hold_module(Thread& thread, const std::string& folder, std::string_view stem) {
     auto& listings = thread.state<Listings>();
     auto found = listings.find(folder);
-    if (found == listings.end() || found->second.names.empty() || found->second.has(stem))
+    if (found == listings.end() || !found->second.is_listed || found->second.has(stem))
         return true;
     // The overlay is a part of pycore.
     if (folder == thread.interpreter.folders.overlay || stamp_of(folder) == found->second.stamp)
@@ -68,10 +78,11 @@ void note_absent_module(Thread& thread, const std::string& folder) {
     if (folder == thread.interpreter.folders.lib)
         return;
     Listing& listing = thread.state<Listings>()[folder];
-    if (++listing.absences != absences_before_listing)
+    if (listing.is_listed || ++listing.absences % absences_before_listing != 0)
         return;
     listing.stamp = stamp_of(folder);
-    if (listing.stamp && std::max(listing.stamp->changed, listing.stamp->modified) + seconds_to_settle <= time(nullptr))
+    listing.is_listed = listing.stamp && listing.stamp->has_settled();
+    if (listing.is_listed)
         listing.names = files::list(folder);
 }
 

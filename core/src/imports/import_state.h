@@ -3,6 +3,8 @@
 // the bytecode cache.
 #pragma once
 
+#include <sys/stat.h>
+
 #include "pycore/import_system.h"
 #include "pycore/syntax.h"
 #include "pycore/weakref.h"
@@ -19,7 +21,8 @@ struct Origin {
 };
 
 struct ImportState {
-    enum class Importlib : uint8_t { Absent, Loading, Loaded };
+    // A dormant importlib has run its two bootstrap modules, but sys has no hooks yet and modules have no specs.
+    enum class Importlib : uint8_t { Absent, Dormant, Loading, Loaded };
     struct AwaitingSpec {
         Ref<WeakRef> module;
         Origin origin;
@@ -53,6 +56,7 @@ Result<void> initialize_first_modules(Thread& thread);
 bool is_dropped(Thread& thread, std::string_view name);  // By --module NAME=none.
 Result<Ref<Code>> compile_text(Thread& thread, std::string_view text, Str& filename,
                                Source::Origin origin = Source::Origin::Bytes, ParseMode mode = ParseMode::Module);
+Result<Ref<Code>> code_of_found_file(Thread& thread, const std::string& path, const struct stat& status);
 Result<void> run_in_module(Thread& thread, Code& code, Dict& globals);
 
 // Imports a module by its full name, its packages first.
@@ -66,7 +70,12 @@ Result<bool> uses_import_hooks(Thread& thread);
 // Once importlib is loaded: whether its finders would find just what the native search does.
 bool has_standard_finders(Thread& thread);
 Result<bool> has_standard_finder(Thread& thread, const Str& path_entry);
-Result<void> note_standard_finders(Thread& thread);
+// Once its bootstrap modules have run: whether the classes of its finders and loaders are as they were made.
+bool has_standard_classes(Thread& thread);
+bool has_standard_loader(Thread& thread);  // The same for SourceFileLoader alone.
+void note_standard_classes(Thread& thread);
+Result<void> install_standard_finders(Thread& thread);
+Result<void> load_dormant_importlib(Thread& thread);
 void remove_importlib_frames(Thread& thread);  // From the pending exception's traceback.
 
 // Lib has no extension modules, which spares its imports a system call.

@@ -86,41 +86,46 @@ Result<void> give_frozen_spec(Thread& thread, Module& module) {
     return module.add(thread, "__spec__", spec);
 }
 
-Result<void> install_importlib(Thread& thread) {
+// With what importlib's _setup() and _install() would give them, but for the specs and the hooks.
+Result<void> run_bootstrap_modules(Thread& thread) {
     ImportState& state = import_state(thread);
-    Dict& sys = sys_namespace(thread);
-    Ref<List> path_hooks = make<List>(thread);
-    TRY(sys.set_name(thread, "meta_path", make<List>(thread)));
-    TRY(sys.set_name(thread, "path_hooks", path_hooks));
-    TRY(sys.set_name(thread, "path_importer_cache", make<Dict>(thread)));
-
-    Owned imp = TRY(import_module(thread, "_imp"));
     Ref<Module> bootstrap = TRY(run_bootstrap_module(thread, "_frozen_importlib", ""));
     state.bootstrap = bootstrap;
     TRY(bootstrap->add(thread, "_get_module_lock", module_lock_factory(thread)));
     TRY(explain_extensions_in(thread, *bootstrap));
-    for (const char* needed : {"_thread", "_warnings", "_weakref"})
-        TRY(import_module(thread, needed));
-    TRY(call_method(thread, bootstrap, "_install", state.sys, imp));
+    TRY(bootstrap->add(thread, "sys", state.sys));
+    for (const char* needed : {"_imp", "_thread", "_warnings", "_weakref"})
+        TRY(bootstrap->add(thread, needed, TRY(import_module(thread, needed))));
+    TRY(bootstrap->add(thread, "_blocking_on", TRY(call_method(thread, bootstrap, "_WeakValueDictionary"))));
     Ref<Module> external = TRY(run_bootstrap_module(thread, "_frozen_importlib_external", "_external"));
-    state.external = external;
-    TRY(call_method(thread, bootstrap, "_install_external_importers"));
+    TRY(external->add(thread, "_bootstrap", bootstrap));
+    TRY(bootstrap->add(thread, "_bootstrap_external", external));
     TRY(give_frozen_spec(thread, *bootstrap));
     TRY(give_frozen_spec(thread, *external));
-    TRY(path_hooks->insert(thread, 0, TRY(import_attr(thread, "zipimport", "zipimporter"))));
+    state.external = external;
+    note_standard_classes(thread);
+    return {};
+}
 
+Result<void> install_importlib(Thread& thread, Importlib wanted) {
+    ImportState& state = import_state(thread);
+    if (!state.external)
+        TRY(run_bootstrap_modules(thread));
+    if (wanted == Importlib::Dormant)
+        return {};
+    TRY(install_standard_finders(thread));
     while (!state.awaiting_specs.empty()) {
         ImportState::AwaitingSpec next = std::move(state.awaiting_specs.back());
         state.awaiting_specs.pop_back();
         if (Owned module = next.module->get())
             TRY(give_spec(thread, module.as<Module>(), next.origin));
     }
-    return note_standard_finders(thread);
+    return {};
 }
 
 // Tracers and the recursion limit do not see the loading.
 // What the program assigned to the hooks before it ever read them is put back afterwards.
-Result<void> install_unobserved(Thread& thread) {
+Result<void> install_unobserved(Thread& thread, Importlib wanted) {
     Dict& sys = sys_namespace(thread);
     std::vector<Owned> assigned;
     for (std::string_view name : hook_names)
@@ -128,7 +133,7 @@ Result<void> install_unobserved(Thread& thread) {
     bool was_observed = std::exchange(thread.is_in_observer, true);
     constexpr int headroom = 50;
     thread.calls_left += headroom;
-    bool is_installed = install_importlib(thread).ok();
+    bool is_installed = install_importlib(thread, wanted).ok();
     thread.calls_left -= headroom;
     thread.is_in_observer = was_observed;
     for (size_t position = 0; position < assigned.size(); ++position) {
@@ -168,9 +173,9 @@ Result<Owned> stdlib_module_names(Thread& thread) {
     return Set::from_iterable(thread, Kind::FrozenSet, names);
 }
 
-}  // namespace
+bool awaits_hooks(const ImportState& state) { return state.importlib < Importlib::Loading; }
 
-Result<void> load_importlib(Thread& thread) {
+Result<void> advance_importlib(Thread& thread, Importlib wanted) {
     ImportState& state = import_state(thread);
     if (state.importlib == Importlib::Loaded || state.replacement || thread.interpreter.is_finalizing)
         return {};
@@ -179,20 +184,25 @@ Result<void> load_importlib(Thread& thread) {
     if (TRY(acquire_module_lock(thread, lock_name)) == LockOutcome::WouldDeadlock)
         return {};
     Result<void> outcome;
-    if (state.importlib == Importlib::Absent) {
-        state.importlib = Importlib::Loading;
+    if (awaits_hooks(state) && state.importlib != wanted) {
+        Importlib before = std::exchange(state.importlib, Importlib::Loading);
         state.loading_thread = &thread;
-        outcome = install_unobserved(thread);
+        outcome = install_unobserved(thread, wanted);
         state.loading_thread = nullptr;
-        state.importlib = outcome.ok() ? Importlib::Loaded : Importlib::Absent;
+        state.importlib = outcome.ok() ? wanted : before;
     }
     release_module_lock(thread, lock_name);
     return outcome;
 }
 
+}  // namespace
+
+Result<void> load_importlib(Thread& thread) { return advance_importlib(thread, Importlib::Loaded); }
+Result<void> load_dormant_importlib(Thread& thread) { return advance_importlib(thread, Importlib::Dormant); }
+
 // Lib reads namespaces only for other names, and `import re` should not have to pay for importlib.
 Result<void> complete_namespace(Thread& thread, const Dict& globals) {
-    if (import_state(thread).importlib != Importlib::Absent || globals.get_name(thread.name<"__loader__">()) ||
+    if (!awaits_hooks(import_state(thread)) || globals.get_name(thread.name<"__loader__">()) ||
         !globals.get_name(thread.name<"__package__">()) || is_running_library(thread))
         return {};
     return load_importlib(thread);
@@ -221,9 +231,8 @@ Result<bool> supply_import_state(Thread& thread, Dict& globals, const Str& name)
 Result<bool> uses_import_hooks(Thread& thread) {
     const ImportState& state = import_state(thread);
     const Dict& sys = sys_namespace(thread);
-    if (state.importlib == Importlib::Absent &&
-        (sys.get_name(thread.name<"meta_path">()) || sys.get_name(thread.name<"path_hooks">()) ||
-         sys.get_name(thread.name<"path_importer_cache">())))
+    if (awaits_hooks(state) && (sys.get_name(thread.name<"meta_path">()) || sys.get_name(thread.name<"path_hooks">()) ||
+                                sys.get_name(thread.name<"path_importer_cache">()) || !has_standard_classes(thread)))
         TRY(load_importlib(thread));
     return state.importlib == Importlib::Loaded;
 }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstring>
 
 #include "heap/pages.h"
@@ -30,6 +31,25 @@ public:
         if (!value)
             return thread_.raise(Exc::TypeError, "NULL object in marshal data for {}", container);
         return value;
+    }
+
+    Result<void> read_body(CodeParts& parts) {
+        const Str* outer_file = std::exchange(code_file_, parts.filename.get());
+        Result<void> outcome = visit_body(parts, [&](auto& field) { return read_part(field); });
+        code_file_ = outer_file;
+        return outcome;
+    }
+
+    // At the start of a body.
+    Result<Owned> read_docstring() {
+        auto next_tag = [&] { return static_cast<Tag>(input_.empty() ? 0 : input_[0] & ~remembered_bit & 0xff); };
+        bool is_short = next_tag() == Tag::ShortTuple;
+        TRY(take(1));
+        size_t count = TRY(get_size(is_short, "tuple size out of range"));
+        constexpr Tag strings[] = {Tag::Str,        Tag::InternedStr,        Tag::Ascii, Tag::InternedAscii,
+                                   Tag::ShortAscii, Tag::ShortInternedAscii, Tag::Bytes};
+        Owned first = count > 0 && std::ranges::count(strings, next_tag()) != 0 ? TRY(read()) : Owned{};
+        return first.is<Str>() ? first.get() : None;
     }
 
     size_t unread() const { return input_.size(); }
@@ -160,7 +180,7 @@ private:
         for (size_t position = 0; position < size; ++position)
             new (tuple->items() + position) Owned{TRY(read("tuple"))};
         // The collector does not look into code, so it could never free these.
-        if (is_in_code_)
+        if (code_file_)
             tuple->flags |= permanent_flag;
         return tuple;
     }
@@ -193,21 +213,42 @@ private:
         return Set::from_iterable(thread_, kind, items);
     }
 
-    [[gnu::noinline]] Result<Owned> read_code_parts() {
+    template <class T>
+    Result<void> narrow(Owned part, Ref<T>& field) {
+        if (&type_of(thread_, part) != &thread_.type<T>())
+            return bad_data("a part of a code object has the wrong type");
+        field = std::move(part).cast<T>();
+        return {};
+    }
+
+    template <class T>
+    Result<void> read_part(Ref<T>& field) {
+        return narrow(TRY(read("code")), field);
+    }
+
+    Result<CodeParts> read_head() {
         CodeParts parts;
+        Owned filename = TRY(read("code"));
+        TRY(narrow(filename.is_none() && code_file_ ? Owned{*code_file_} : std::move(filename), parts.filename));
         auto read_number = [&]<class T>(T& field) -> Result<void> {
             field = TRY(get<T>());
             return {};
         };
-        auto read_object = [&]<class T>(Ref<T>& field) -> Result<void> {
-            Owned part = TRY(read("code"));
-            if (&type_of(thread_, part) != &thread_.type<T>())
-                return bad_data("a part of a code object has the wrong type");
-            field = std::move(part).cast<T>();
-            return {};
-        };
-        TRY(visit_parts(parts, read_number, read_object));
+        TRY(visit_head(parts, read_number, [&](auto& field) { return read_part(field); }));
+        return parts;
+    }
+
+    [[gnu::noinline]] Result<Owned> read_code_parts() {
+        CodeParts parts = TRY(read_head());
+        TRY(read_body(parts));
         return Code::create(thread_, std::move(parts));
+    }
+
+    [[gnu::noinline]] Result<Owned> read_packed_code() {
+        Ref<Code> code = make<Code>(thread_, TRY(read_head()));
+        code->free_count = TRY(get<uint32_t>());
+        code->packed = TRY(Bytes::from(thread_, TRY(take(TRY(get<uint32_t>())))));
+        return code;
     }
 
     [[gnu::noinline]] Result<Owned> read_code() {
@@ -221,9 +262,7 @@ private:
             return bad_data("wrong checksum in code");
         std::string_view rest = std::exchange(input_, body);
         Value file = std::exchange(file_, {});
-        is_in_code_ = true;
         Owned code = TRY(read_code_parts());
-        is_in_code_ = false;
         file_ = file;
         input_ = rest;
         return code;
@@ -288,8 +327,9 @@ private:
         case Tag::Code:
             return read_code();
         case Tag::InnerCode:
-            if (is_in_code_)
-                return read_code_parts();
+        case Tag::PackedCode:
+            if (code_file_)
+                return tag == Tag::InnerCode ? read_code_parts() : read_packed_code();
             break;
         case Tag::Reference:
             return read_reference();
@@ -305,6 +345,9 @@ private:
 
     Result<Owned> read_or_end() {
         uint8_t byte = TRY(get<uint8_t>());
+        // Code is unpacked when it is called, where a full stack is no fault of the data.
+        if (code_file_)
+            TRY(thread_.check_stack());
         if (depth_ >= max_depth || thread_.check_stack().failed()) {
             thread_.take_exception();
             return thread_.raise(Exc::ValueError, "recursion limit exceeded");
@@ -325,13 +368,24 @@ private:
     Value file_;
     Owned chunk_;
     bool allows_code_;
-    bool is_in_code_ = false;
+    const Str* code_file_ = nullptr;  // Of the code whose body is being read.
     int depth_ = 0;
     std::vector<Owned> remembered_;
     std::vector<Ref<Str>> interned_;
 };
 
 }  // namespace
+
+Result<CodeParts> marshalling::read_packed(Thread& thread, const Code& code) {
+    CodeParts parts = code;
+    Ref<Bytes> body = code.packed;
+    TRY(Reader{thread, body->view(), {}, true}.read_body(parts));
+    return parts;
+}
+
+Result<Owned> marshalling::read_packed_docstring(Thread& thread, const Code& code) {
+    return Reader{thread, code.packed->view(), {}, false}.read_docstring();
+}
 
 Result<Owned> unmarshal(Thread& thread, std::string_view bytes, bool allows_code, size_t* consumed) {
     Reader reader{thread, bytes, {}, allows_code};

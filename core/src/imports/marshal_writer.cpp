@@ -152,21 +152,44 @@ private:
         return put_tag(Tag::End);
     }
 
-    Result<void> write_code(const CodeParts& parts) {
+    Result<void> write_head(const Code& code) {
+        TRY(write(code_file_ && code_file_->equals(*code.filename) ? None : Value{*code.filename}));
+        return visit_head(code, [&](auto number) { return put(number); }, [&](Value part) { return write(part); });
+    }
+
+    Result<void> write_body(Code& code) {
+        TRY(code.unpack(thread_));
+        const Str* outer_file = std::exchange(code_file_, code.filename.get());
+        TRY(visit_body(code, [&](Value part) { return write(part); }));
+        code_file_ = outer_file;
+        return {};
+    }
+
+    [[gnu::noinline]] Result<void> write_packed(Code& code) {
+        Writer apart{thread_, version_, true};
+        apart.depth_ = depth_;
+        if (!code.packed)
+            TRY(apart.write_body(code));
+        std::string_view body = code.packed ? code.packed->view() : apart.output_.view();
+        TRY(put(code.free_count));
+        TRY(put_size(body.size()));
+        return output_.append(body);
+    }
+
+    Result<void> write_code(Code& code) {
         if (!allows_code_)
             return thread_.raise(Exc::ValueError, "marshalling code objects is disallowed");
-        auto write_parts = [&] {
-            return visit_parts(
-                parts, [&](auto number) { return put(number); }, [&](Value part) { return write(part); });
-        };
-        TRY(put_tag(is_in_code_ ? Tag::InnerCode : Tag::Code));
-        if (is_in_code_)
-            return write_parts();
+        if (code_file_) {
+            bool is_function = code.has(Optimized);
+            TRY(put_tag(is_function ? Tag::PackedCode : Tag::InnerCode));
+            TRY(write_head(code));
+            return is_function ? write_packed(code) : write_body(code);
+        }
+        TRY(put_tag(Tag::Code));
         TRY(put(CodeEnvelope{}));
         size_t start = output_.view().size();
-        is_in_code_ = true;
-        TRY(write_parts());
-        is_in_code_ = false;
+        TRY(write_head(code));
+        TRY(write_body(code));
         std::string_view body = output_.view().substr(start);
         if (body.size() > INT32_MAX)
             return refuse();
@@ -234,7 +257,7 @@ private:
     BytesBuilder output_;
     int version_;
     bool allows_code_;
-    bool is_in_code_ = false;
+    const Str* code_file_ = nullptr;  // Of the code whose body is being written.
     int depth_ = 0;
     uint8_t next_tag_bits_ = 0;
     Index remembered_count_ = 0;

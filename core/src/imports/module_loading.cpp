@@ -22,16 +22,16 @@ struct Finding {
 
     Type type = Type::Nothing;
     std::string path{};
+    struct stat status{};
 };
 
-// The file of an extension or of source, in importlib's order. Empty if there is neither.
-std::string module_file(const std::string& stem, bool may_be_extension) {
-    if (may_be_extension) {
-        if (std::string path = stem + std::string{extension_suffix()}; files::is_file(path))
-            return path;
-    }
-    std::string path = stem + ".py";
-    return files::is_file(path) ? path : "";
+// Looks for the file of an extension or of source, in importlib's order.
+bool find_module_file(const std::string& stem, bool may_be_extension, Finding& finding) {
+    auto has_file = [&](std::string_view suffix) {
+        finding.path.assign(stem).append(suffix);
+        return stat(finding.path.c_str(), &finding.status) == 0 && S_ISREG(finding.status.st_mode);
+    };
+    return (may_be_extension && has_file(extension_suffix())) || has_file(".py");
 }
 
 Finding find_in_folder(Thread& thread, const std::string& folder, std::string_view tail, bool& saw_bare_folder) {
@@ -44,14 +44,14 @@ Finding find_in_folder(Thread& thread, const std::string& folder, std::string_vi
         if (errno == ENOTDIR)
             return {Finding::Type::ForImportlib};
     } else if (S_ISDIR(status.st_mode)) {
-        if (std::string path = module_file(stem + "/__init__", may_be_extension); !path.empty())
-            return {Finding::Type::Package, path};
+        if (Finding package{Finding::Type::Package}; find_module_file(stem + "/__init__", may_be_extension, package))
+            return package;
         if (files::is_file(stem + "/__init__.pyc"))
             return {Finding::Type::ForImportlib};
         saw_bare_folder = true;
     }
-    if (std::string path = module_file(stem, may_be_extension); !path.empty())
-        return {Finding::Type::Module, path};
+    if (Finding module{Finding::Type::Module}; find_module_file(stem, may_be_extension, module))
+        return module;
     return {files::is_file(stem + ".pyc") ? Finding::Type::ForImportlib : Finding::Type::Nothing};
 }
 
@@ -127,9 +127,10 @@ bool is_frozen_in_cpython(Thread& thread, const Str& name, const std::string& pa
            path.starts_with(thread.interpreter.folders.lib + "/");
 }
 
-Result<Owned> execute_source(Thread& thread, const Str& name, Module& module, const std::string& path) {
+Result<Owned> execute_source(Thread& thread, const Str& name, Module& module, const std::string& path,
+                             const struct stat* status = nullptr) {
     return execute(thread, name, module, [&]() -> Result<void> {
-        Ref<Code> code = TRY(code_of_file(thread, path));
+        Ref<Code> code = TRY(status ? code_of_found_file(thread, path, *status) : code_of_file(thread, path));
         if (is_frozen_in_cpython(thread, name, path))
             rename_code_file(*code, *TRY(format_str(thread, "<frozen {}>", name)));
         return run_in_module(thread, *code, module.globals());
@@ -159,7 +160,7 @@ Result<Owned> load_file(Thread& thread, const Str& name, const Str& parent, cons
     if (is_extension)
         return execute(thread, name, *module, [&] { return initialize_native_module(thread, *module); });
     TRY(module->add(thread, "__cached__", Str::from(thread, cache_path_of(thread, finding.path))));
-    return execute_source(thread, name, *module, finding.path);
+    return execute_source(thread, name, *module, finding.path, &finding.status);
 }
 
 // Empty if no finder knows the module.
@@ -170,7 +171,7 @@ Result<Owned> load_through_hooks(Thread& thread, const Str& name, Value package_
         return Owned{};
     Owned loader = TRY(get_attr(thread, spec, "loader"));
     Owned source_loader = TRY(get_attr(thread, state.external, "SourceFileLoader"));
-    if (Value{type_of(thread, loader)} != source_loader)
+    if (Value{type_of(thread, loader)} != source_loader || !has_standard_loader(thread))
         return call_method(thread, state.bootstrap, "_load_unlocked", spec);
     // The plain loader's work is done natively, which is quicker and recovers from a damaged cache.
     Owned module = TRY(call_method(thread, state.bootstrap, "module_from_spec", spec));
@@ -185,7 +186,9 @@ Result<Owned> load_through_hooks(Thread& thread, const Str& name, Value package_
 // Empty if there is no such module. `package_path` is None for a top-level one.
 Result<Owned> find_and_load(Thread& thread, const Str& name, const Str& parent, const Str& tail, Value package_path) {
     if (name.equals("_frozen_importlib") || name.equals("_frozen_importlib_external") || name.equals("zipimport")) {
-        TRY(load_importlib(thread));
+        // Many programs import importlib only for its classes.
+        TRY(name.equals("zipimport") || !is_running_library(thread) ? load_importlib(thread)
+                                                                    : load_dormant_importlib(thread));
         if (Owned module = loaded_modules(thread).get_name(name))
             return module;
     }

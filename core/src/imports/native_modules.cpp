@@ -75,6 +75,7 @@ Result<const ModuleSpec*> spec_from_plugin(Thread& thread, std::string_view plug
 }
 
 Result<void> apply_spec(Thread& thread, Module& module, const ModuleSpec& spec) {
+    TRY(module.globals().reserve(thread, module.globals().length() + std::ssize(spec.functions)));
     if (spec.doc)
         TRY(module.add(thread, "__doc__", Str::from(thread, spec.doc)));
     TRY(add_functions(thread, module, spec.functions));

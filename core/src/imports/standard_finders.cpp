@@ -1,4 +1,4 @@
-// Tells whether a program has left importlib's finders as they were made.
+// Installs importlib's finders, and tells whether a program has left them as they were made.
 #include <algorithm>
 
 #include "imports/import_state.h"
@@ -8,44 +8,71 @@
 namespace pycore {
 namespace {
 
+// Assigning to a class, or to a base of it, changes its version.
+struct KnownClass {
+    KnownClass() = default;
+    KnownClass(Thread& thread, Value module, std::string_view name) {
+        if (Type* found = module.as<Module>().globals().get_name(thread, name).as_if<Type>()) {
+            type = *found;
+            version = version_of(thread, *found);
+        }
+    }
+    bool is_unchanged() const { return !type || type->version == version; }
+
+    Ref<Type> type;
+    uint64_t version = no_version;
+};
+
 struct StandardFinders {
+    KnownClass builtin_importer, frozen_importer, path_finder, file_finder, source_loader;
     Ref<Tuple> meta_path;
-    Owned path_finder;
-    Owned file_finder;
     Owned loaders;  // What a FileFinder that the standard hook made has for each suffix.
-    std::vector<std::pair<Ref<Type>, uint64_t>> versions;  // Assigning to a class changes its version.
 };
 
 }  // namespace
 
-Result<void> note_standard_finders(Thread& thread) {
+void note_standard_classes(Thread& thread) {
     const ImportState& state = import_state(thread);
     auto& standard = thread.state<StandardFinders>();
-    standard.meta_path = TRY(Tuple::from_iterable(thread, TRY(get_attr(thread, state.sys, "meta_path"))));
-    standard.path_finder = TRY(get_attr(thread, state.external, "PathFinder"));
-    standard.file_finder = TRY(get_attr(thread, state.external, "FileFinder"));
-    Owned details = TRY(call_method(thread, state.external, "_get_supported_file_loaders"));
-    Ref<List> arguments = make<List>(thread);
-    TRY(arguments->append(thread, thread.name<"/">()));
-    TRY(arguments->extend(thread, details));
-    standard.loaders =
-        TRY(get_attr(thread, TRY(call_with(thread, standard.file_finder, arguments->values())), "_loaders"));
-    auto note_version = [&](Value finder) {
-        if (Type* type = finder.as_if<Type>())
-            standard.versions.emplace_back(*type, version_of(thread, *type));
-    };
-    std::ranges::for_each(*standard.meta_path, note_version);
-    note_version(standard.file_finder);
-    return {};
+    standard.builtin_importer = {thread, state.bootstrap, "BuiltinImporter"};
+    standard.frozen_importer = {thread, state.bootstrap, "FrozenImporter"};
+    standard.path_finder = {thread, state.external, "PathFinder"};
+    standard.file_finder = {thread, state.external, "FileFinder"};
+    standard.source_loader = {thread, state.external, "SourceFileLoader"};
+}
+
+Result<void> install_standard_finders(Thread& thread) {
+    auto& standard = thread.state<StandardFinders>();
+    Dict& sys = sys_namespace(thread);
+    standard.meta_path =
+        pack(thread, standard.builtin_importer.type, standard.frozen_importer.type, standard.path_finder.type);
+    Ref<List> path_hooks = make<List>(thread);
+    TRY(sys.set_name(thread, "meta_path", TRY(List::from(thread, standard.meta_path->values()))));
+    TRY(sys.set_name(thread, "path_hooks", path_hooks));
+    TRY(sys.set_name(thread, "path_importer_cache", make<Dict>(thread)));
+
+    Value file_finder = standard.file_finder.type.or_none();
+    Ref<List> details = TRY(List::from_iterable(
+        thread, TRY(call_method(thread, import_state(thread).external, "_get_supported_file_loaders"))));
+    TRY(path_hooks->append(thread, TRY(call_method_with(thread, file_finder, "path_hook", details->values()))));
+    TRY(details->insert(thread, 0, thread.name<"/">()));
+    standard.loaders = TRY(get_attr(thread, TRY(call_with(thread, file_finder, details->values())), "_loaders"));
+    return path_hooks->insert(thread, 0, TRY(import_attr(thread, "zipimport", "zipimporter")));
+}
+
+bool has_standard_loader(Thread& thread) { return thread.state<StandardFinders>().source_loader.is_unchanged(); }
+
+bool has_standard_classes(Thread& thread) {
+    const auto& standard = thread.state<StandardFinders>();
+    return standard.builtin_importer.is_unchanged() && standard.frozen_importer.is_unchanged() &&
+           standard.path_finder.is_unchanged() && standard.file_finder.is_unchanged() && has_standard_loader(thread);
 }
 
 bool has_standard_finders(Thread& thread) {
-    const auto& standard = thread.state<StandardFinders>();
     Value meta_path = sys_namespace(thread).get_name(thread.name<"meta_path">());
     return meta_path.is_exact<List>() &&
-           std::ranges::equal(meta_path.as<List>().values(), standard.meta_path->values()) &&
-           std::ranges::all_of(standard.versions,
-                               [](const auto& known) { return known.first->version == known.second; });
+           std::ranges::equal(meta_path.as<List>().values(), thread.state<StandardFinders>().meta_path->values()) &&
+           has_standard_classes(thread);
 }
 
 Result<bool> has_standard_finder(Thread& thread, const Str& path_entry) {
@@ -54,10 +81,10 @@ Result<bool> has_standard_finder(Thread& thread, const Str& path_entry) {
     Owned finder = cache.is_exact<Dict>() ? cache.as<Dict>().get_name(path_entry) : Value{};
     // This runs sys.path_hooks, and keeps the answer as an import through importlib would.
     if (!finder || path_entry.length() == 0)
-        finder = TRY(call_method(thread, standard.path_finder, "_path_importer_cache", path_entry));
+        finder = TRY(call_method(thread, standard.path_finder.type.or_none(), "_path_importer_cache", path_entry));
     if (finder.is_none())
         return !files::is_folder(path_entry.utf8());
-    if (Value{type_of(thread, finder)} != standard.file_finder)
+    if (Value{type_of(thread, finder)} != Value{standard.file_finder.type})
         return false;
     Owned loaders = own_attribute(finder, thread.name<"_loaders">());
     return loaders && TRY(same_or_equal(thread, loaders, standard.loaders));

@@ -191,6 +191,7 @@ void make_permanent(Type& type) {
 
 Result<void> fill_from_spec(Thread& thread, Type& type, const TypeSpec& spec) {
     type.spec_of_layout = &spec;
+    TRY(type.dict->reserve(thread, std::ssize(spec.methods) + std::ssize(spec.properties)));
     for (const MethodDef& def : spec.methods)
         TRY(add_method(thread, type, def));
     for (const PropertyDef& def : spec.properties)

@@ -1,6 +1,7 @@
 // Slots and special methods, each derived from the other through one table.
 #pragma once
 
+#include "pycore/continuations.h"
 #include "pycore/semantics.h"
 
 namespace pycore {
@@ -43,7 +44,6 @@ Ref<SlotWrapper> wrap_native_initializer(Thread& thread, Ref<NativeFunction> met
 // Whether the dialect has the method at all.
 bool is_in_dialect(Thread& thread, const SpecialMethod& method);
 Result<void> rename_special_methods(Thread& thread);
-Str& next_method_name(Thread& thread);
 
 // Gives a native type its own slots, on top of those that it inherited, and a special method for each.
 Result<void> install_slots(Thread& thread, Type& type, const TypeSpec& spec, bool replaces_methods = false);

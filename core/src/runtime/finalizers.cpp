@@ -54,7 +54,7 @@ bool is_teardown_observable(Thread& thread) {
         !options.warning_filters.empty())
         return true;
     std::vector<Owned> natives;
-    for (Object* object : list_traced(*thread.heap.state, permanent_flag)) {
+    for (Object* object : list_finalizable(*thread.heap.state)) {
         if (object->kind == Kind::WeakRef && has_effective_callback(thread, static_cast<WeakRef&>(*object)))
             return true;
         if (!awaits_finalizer(*object))

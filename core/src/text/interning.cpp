@@ -51,6 +51,8 @@ private:
         uint32_t hash;  // The low half, so that probing and growing touch no string.
     };
 
+    static constexpr size_t size_for_imports = 16384;
+
     size_t home_of(Hash hash) const { return static_cast<uint32_t>(hash) & mask_; }
     size_t after(size_t place) const { return (place + 1) & mask_; }
 
@@ -62,7 +64,8 @@ private:
     }
 
     void grow() {
-        std::vector<Entry> previous = std::exchange(places_, std::vector<Entry>(places_.size() * 2));
+        std::vector<Entry> previous =
+            std::exchange(places_, std::vector<Entry>(std::max(places_.size() * 2, size_for_imports)));
         mask_ = places_.size() - 1;
         for (Entry entry : previous) {
             if (entry.text)

@@ -1,6 +1,9 @@
 // Code objects and their tables. Both tables are runs of variable-length integers, seven bits to a byte.
 #include "pycore/code.h"
 
+#include <algorithm>
+
+#include "imports/marshal_format.h"
 #include "vm/verifier.h"
 
 namespace pycore {
@@ -86,6 +89,20 @@ Result<void> intern_all(Thread& thread, Ref<Tuple>& names) {
 }  // namespace
 
 Result<Ref<Code>> Code::create(Thread& thread, CodeParts parts) {
+    Ref<Code> code = make<Code>(thread, CodeParts{});
+    TRY(code->adopt(thread, std::move(parts)));
+    return code;
+}
+
+Result<void> Code::unpack_body(Thread& thread) {
+    TRY(adopt(thread, TRY(marshalling::read_packed(thread, *this))));
+    packed = nullptr;
+    if (is_trusted(*this))
+        trust(*this);
+    return {};
+}
+
+Result<void> Code::adopt(Thread& thread, CodeParts parts) {
     TRY(intern_all(thread, parts.names));
     TRY(intern_all(thread, parts.local_names));
     uint64_t named = parts.local_names->length();
@@ -100,13 +117,16 @@ Result<Ref<Code>> Code::create(Thread& thread, CodeParts parts) {
     if (locals + parts.temporary_count > max_registers)
         return thread.raise(Exc::SyntaxError, "too many variables in one scope (the limit is {})", max_registers);
 
-    Ref<Code> code = make<Code>(thread, std::move(parts));
-    code->local_count = locals;
-    code->register_count = locals + code->temporary_count;
-    code->frame_size = sizeof(Frame) + code->register_count * sizeof(Owned);
-    for (size_t slot = 0; slot < named; ++slot)
-        code->free_count += (code->local_kind(slot) & FreeLocal) != 0;
-    return code;
+    auto free = std::ranges::count_if(parts.local_kinds->view(), [](char kind) { return (kind & FreeLocal) != 0; });
+    if (packed && free != free_count)
+        return thread.raise(Exc::ValueError, "malformed code object: its counts do not agree");
+
+    static_cast<CodeParts&>(*this) = std::move(parts);
+    local_count = locals;
+    register_count = locals + temporary_count;
+    frame_size = sizeof(Frame) + register_count * sizeof(Owned);
+    free_count = free;
+    return {};
 }
 
 Code::~Code() { delete linked; }

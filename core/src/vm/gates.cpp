@@ -79,7 +79,7 @@ bool is_open_gate(const std::byte* pc) {
 void remove_gate(Thread& thread, std::byte* pc) {
     InstructionHeader& header = header_at(pc);
     if (OpcodeTable::is_gate(header.opcode)) {
-        header.opcode = OpcodeTable::of(thread).first_number(header.opcode - OpcodeTable::first_gate);
+        header.opcode = OpcodeTable::of(thread).first_numbers[header.opcode - OpcodeTable::first_gate];
         header.countdown = first_countdown;
     }
 }

@@ -46,6 +46,6 @@ size_t current_index(const Frame& frame);
 Result<DecodedCode> decode(Thread& thread, const Code& code);
 
 // Misses, counting each run of a waiting instruction as one, before a form is chosen.
-inline constexpr uint8_t first_countdown = 2;
+inline constexpr uint8_t first_countdown = 8;
 
 }  // namespace pycore

@@ -19,17 +19,27 @@ bool has_target_or_list(const InstructionLayout& layout) {
     return (marks_of(OperandKind::Target) | marks_of(OperandKind::Sources) | marks_of(OperandKind::Outs)) != 0;
 }
 
+// Passed on from one code object to the next, since an import links hundreds.
+struct Workspace {
+    static constexpr Index largest_kept_code = 16384;
+
+    DecodedCode decoded;
+    std::vector<uint8_t> is_target;
+    std::vector<uint32_t> sizes;
+};
+
 class Linker {
 public:
-    Linker(Thread& thread, Code& code, const DecodedCode& decoded)
-        : thread_{thread}, code_{code}, decoded_{decoded}, table_{OpcodeTable::of(thread)} {}
+    Linker(Thread& thread, Code& code, Workspace& space)
+        : thread_{thread}, code_{code}, decoded_{space.decoded}, table_{OpcodeTable::of(thread)},
+          is_target_{space.is_target}, sizes_{space.sizes} {}
 
     Result<std::unique_ptr<LinkedCode>> link() {
         size_t count = decoded_.instructions.size();
         if (count == 0 || !(opcode_of(count - 1).traits & EndsFlow))
             return malformed("it runs off its end");
         linked_->instructions.resize(count);
-        is_target_.resize(count + 1);
+        is_target_.assign(count + 1, false);
         sizes_.resize(count);
         for (size_t index = 0; index < count; ++index)
             TRY(measure(index));
@@ -152,7 +162,7 @@ private:
         const InstructionLayout& layout = opcode_of(index).layout;
         uint32_t position = linked_->instructions[index].position;
         Machine at{thread_, nullptr, linked_->start() + position};
-        at.header() = {table_.first_number(number), 0, first_countdown};
+        at.header() = {table_.first_numbers[number], 0, first_countdown};
         if (is_gate(linked_->instructions[index]))
             set_gate(thread_, at.pc, table_.gate_countdown);
 
@@ -217,29 +227,39 @@ private:
     const DecodedCode& decoded_;
     const OpcodeTable& table_;
     std::unique_ptr<LinkedCode> linked_ = std::make_unique<LinkedCode>();
-    std::vector<uint8_t> is_target_;
-    std::vector<uint32_t> sizes_;
+    std::vector<uint8_t>& is_target_;
+    std::vector<uint32_t>& sizes_;
 };
+
+Result<void> decode_into(Thread& thread, const Code& code, DecodedCode& decoded) {
+    const OpcodeSet* set = active_opcodes(thread);
+    if (!set)
+        return thread.raise(Exc::SystemError, "no opcode set is loaded");
+    decoded.instructions.clear();
+    decoded.operands.clear();
+    decoded.instructions.reserve(code.instructions->length() / 4);
+    decoded.operands.reserve(code.instructions->length() / 2);
+    return set->decode(thread, code, decoded);
+}
 
 }  // namespace
 
 Result<DecodedCode> decode(Thread& thread, const Code& code) {
-    const OpcodeSet* set = active_opcodes(thread);
-    if (!set)
-        return thread.raise(Exc::SystemError, "no opcode set is loaded");
     DecodedCode decoded;
-    decoded.instructions.reserve(code.instructions->length() / 4);
-    decoded.operands.reserve(code.instructions->length() / 2);
-    TRY(set->decode(thread, code, decoded));
+    TRY(decode_into(thread, code, decoded));
     return decoded;
 }
 
 Result<void> Code::link(Thread& thread) {
     if (linked)
         return {};
-    DecodedCode decoded = TRY(decode(thread, *this));
-    std::unique_ptr<LinkedCode> running = TRY(Linker{thread, *this, decoded}.link());
-    TRY(verify(thread, *this, decoded, *running));
+    TRY(unpack(thread));
+    Workspace space = std::move(thread.state<Workspace>());
+    TRY(decode_into(thread, *this, space.decoded));
+    std::unique_ptr<LinkedCode> running = TRY(Linker{thread, *this, space}.link());
+    TRY(verify(thread, *this, space.decoded, *running));
+    if (instructions->length() <= Workspace::largest_kept_code)
+        thread.state<Workspace>() = std::move(space);
     linked = running.release();
     entry = linked->start();
     if (has(Optimized) && !has(TakesRest) && !has(TakesKeywords) && keyword_only_count == 0)

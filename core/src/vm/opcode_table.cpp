@@ -14,6 +14,7 @@ Result<uint16_t> add_entry(Thread& thread, OpcodeTable& table, const Opcode* dec
     if (number == Thread::max_opcodes)
         return thread.raise(Exc::SystemError, "too many forms and fusions (the limit is {})", Thread::max_opcodes);
     table.entries.push_back({.declaration = declaration, .opcode = opcode});
+    table.first_numbers[opcode] = opcode + OpcodeTable::first_waiting;
     table.handlers[number] = handler;
     table.steps[number] = declaration->step;
     return static_cast<uint16_t>(number);
@@ -53,6 +54,7 @@ Result<void> add_opcode(Thread& thread, const Opcode& opcode) {
         table.opcodes.push_back(&opcode);
         table.numbers.emplace(opcode.name.view(), number);
     }
+    table.first_numbers[number] = number;
     int waiting = number + OpcodeTable::first_waiting;
     int gate = number + OpcodeTable::first_gate;
     Handler at_gate = (opcode.traits & IsMarker) && opcode.layout.count == 0 ? handle_marker_gate : handle_gate;

@@ -37,10 +37,10 @@ struct OpcodeTable {
     const Opcode& opcode_of(uint16_t number) const { return *opcodes[entries[number].opcode]; }
 
     static bool is_gate(uint16_t number) { return number >= first_gate && number < first_form; }
-    // What an instruction starts as.
-    uint16_t first_number(uint16_t opcode) const {
-        bool can_improve = !entries[opcode].forms.empty() || !entries[opcode].pairs.empty();
-        return can_improve ? opcode + first_waiting : opcode;
+    OpcodeTable() {
+        entries.reserve(Thread::max_opcodes);
+        entries.resize(first_form);
+        numbers.reserve(Thread::max_opcodes / 2);
     }
 
     const OpcodeSet* set = nullptr;
@@ -51,7 +51,8 @@ struct OpcodeTable {
     std::vector<Observer*> observers;
     bool has_replacements = false;
     std::vector<const Opcode*> opcodes;
-    std::vector<Entry> entries{first_form};
+    std::vector<Entry> entries;
+    uint16_t first_numbers[first_waiting]{};  // What an instruction starts as: waiting, if it can be improved.
     std::unordered_map<std::string_view, uint16_t> numbers;  // Of opcodes and forms.
     Handler handlers[Thread::max_opcodes]{};
     Stepper steps[Thread::max_opcodes]{};

@@ -24,7 +24,9 @@ Function* python_method_of(Thread& thread, Value self, const Str& name) {
 }
 
 template <class... Arguments>
-Result<Frame*> push_method(Thread& thread, Function& method, Value self, Arguments... arguments) {
+PYCORE_INLINE Result<Frame*> push_method(Thread& thread, Function& method, Value self, Arguments... arguments) {
+    if (is_plain_call(thread, method, 1 + sizeof...(arguments))) [[likely]]
+        return &push_plain_call(thread, method, self, arguments...);
     const Value values[] = {arguments..., Value{}};
     return push_call(thread, method, self, Args{values, sizeof...(arguments)});
 }

@@ -44,8 +44,8 @@ private:
         size_t first = 0;
         if (instruction.choices >= choices_before_widening && instruction.form != opcode)
             first = std::ranges::find(forms, instruction.form) - forms.begin() + 1;
-        for (size_t tried = 0; tried < forms.size(); ++tried) {
-            uint16_t form = forms[(first + tried) % forms.size()];
+        for (size_t at = first; at < first + forms.size(); ++at) {
+            uint16_t form = forms[at < forms.size() ? at : at - forms.size()];
             if (table_.entries[form].declaration->applies(machine))
                 return form;
         }
@@ -124,7 +124,9 @@ uint16_t count_miss(Thread& thread, Frame& frame, std::byte* pc) {
     }
     if (!OpcodeTable::is_gate(header.opcode) && --header.countdown == 0) [[unlikely]]
         improve(thread, frame, pc);
-    return table.entries[header.opcode].opcode;
+    // Most misses are first runs, for which the table need not be read.
+    return header.opcode < OpcodeTable::first_form ? header.opcode % OpcodeTable::first_waiting
+                                                   : table.entries[header.opcode].opcode;
 }
 
 PYCORE_HANDLER ChainEnd handle_miss(Thread& thread, Frame* frame, std::byte* pc) {

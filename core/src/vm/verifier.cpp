@@ -6,6 +6,8 @@
 #include <map>
 #include <set>
 
+#include "vm/nested_code.h"
+
 namespace pycore {
 namespace {
 
@@ -220,20 +222,17 @@ void RegisterOperands::read(const Opcode& opcode, const uint32_t* operand) {
 }
 
 void trust(Code& code) {
-    std::vector<Code*> waiting{&code};
-    while (!waiting.empty()) {
-        Code& next = *waiting.back();
-        waiting.pop_back();
+    visit_nested(code, [&](Code& next) {
+        bool is_new = &next == &code || !is_trusted(next);
         next.spare |= trusted_bit;
-        for (Value constant : *next.constants) {
-            if (Code* child = constant.as_if<Code>(); child && !(child->spare & trusted_bit))
-                waiting.push_back(child);
-        }
-    }
+        return is_new;
+    });
 }
 
+bool is_trusted(const Code& code) { return (code.spare & trusted_bit) != 0; }
+
 Result<void> verify(Thread& thread, const Code& code, const DecodedCode& decoded, const LinkedCode& linked) {
-    if ((code.spare & trusted_bit) && !verifies_trusted_code)
+    if (is_trusted(code) && !verifies_trusted_code)
         return {};
     return Verifier{thread, code, decoded, linked}.run();
 }

@@ -19,6 +19,7 @@ struct RegisterOperands {
 
 // Spares code, and the code within it, that check. For what the compiler made, directly or through its cache.
 void trust(Code& code);
+bool is_trusted(const Code& code);
 
 // The linker has checked every operand's range. Builds with assertions also verify trusted code.
 Result<void> verify(Thread& thread, const Code& code, const DecodedCode& decoded, const LinkedCode& linked);

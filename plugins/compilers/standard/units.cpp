@@ -83,8 +83,8 @@ Ref<Str> Lowering::qualified_name(Str& name) const {
     if (!outer || !outer->parent_ || outer->unit_scope_.binding_of(outer->mangle(name)) == Binding::ExplicitGlobal)
         return name;
     bool has_locals = outer->unit_scope_.is_function_like() && !outer->unit_scope_.is_comprehension;
-    return intern(thread_,
-                  outer->code_.unit().header.qualified_name->utf8() + (has_locals ? ".<locals>." : ".") + name.utf8());
+    std::string prefix = outer->code_.unit().header.qualified_name->utf8() + (has_locals ? ".<locals>." : ".");
+    return Str::from(thread_, prefix + name.utf8());
 }
 
 Result<void> Lowering::make_function(Span span, Lowering& child, uint32_t parts) {

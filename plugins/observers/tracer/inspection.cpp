@@ -109,6 +109,10 @@ private:
     }
 
     void add_closure(const Function& function) {
+        if (Thread& thread = Thread::current(); function.code->unpack(thread).failed()) {
+            thread.take_exception();
+            return;
+        }
         Values names = function.code->local_names->values().last(function.closure->length());
         for (size_t position = 0; position < names.size(); ++position)
             add(names[position].as<Str>().utf8(), (*function.closure)[position]);

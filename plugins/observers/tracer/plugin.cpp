@@ -116,17 +116,22 @@ private:
         if (!main_code_ && is_module_level(frame)) {
             Value main = loaded_modules(thread).get_name(thread.name<"__main__">());
             if (main.is<Module>() && main.as<Module>().dict == frame.globals())
-                adopt_program(*frame.code);
+                adopt_program(thread, *frame.code);
         }
         return report_ && main_code_ && is_shown(frame);
     }
 
-    void adopt_program(Code& main) {
+    void adopt_program(Thread& thread, Code& main) {
         main_code_ = main;
-        for (std::vector<const Code*> pending{&main}; !pending.empty();) {
-            const Code& code = *pending.back();
+        for (std::vector<Code*> pending{&main}; !pending.empty();) {
+            Code& code = *pending.back();
             pending.pop_back();
             program_.insert(&code);
+            // The error comes up again if the program calls it.
+            if (code.unpack(thread).failed()) {
+                thread.take_exception();
+                continue;
+            }
             for (Value constant : *code.constants) {
                 if (constant.is<Code>())
                     pending.push_back(&constant.as<Code>());

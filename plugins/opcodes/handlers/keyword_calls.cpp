@@ -78,7 +78,7 @@ bool prepare_keywords(Thread& thread, Constant names, Sources sources, KeywordCa
         names.as<Tuple>().values().size() > std::min(sizeof(cache.slots), sources.count - 1))
         return false;
     Function* function = sources.count > 0 ? python_callee(thread, sources[0]) : nullptr;
-    if (!function || function->code->has(TakesRest) || function->code->has(TakesKeywords))
+    if (!function || function->code->packed || function->code->has(TakesRest) || function->code->has(TakesKeywords))
         return false;
     Values parameters = function->code->local_names->values();
     uint8_t* slot = cache.slots;

@@ -236,8 +236,10 @@ Ref<Tuple> identifying_parts(Thread& thread, const Code& code) {
                 code.handlers);
 }
 
-Result<bool> are_equal(Thread& thread, const Code& left, const Code& right) {
+Result<bool> are_equal(Thread& thread, Code& left, Code& right) {
     TRY(thread.check_stack(" in comparison"));
+    TRY(left.unpack(thread));
+    TRY(right.unpack(thread));
     if (left.constants->length() != right.constants->length() ||
         !TRY(same_or_equal(thread, identifying_parts(thread, left), identifying_parts(thread, right))))
         return false;
@@ -260,6 +262,7 @@ Result<Owned> code_compare(Thread& thread, Value self, Value other, CompareOp op
 
 Result<Hash> code_hash(Thread& thread, Value self) {
     TRY(thread.check_stack());
+    TRY(self.as<Code>().unpack(thread));
     Ref<Tuple> parts = identifying_parts(thread, self.as<Code>());
     const Value both[] = {parts, self.as<Code>().constants};
     return hash_items(thread, both);

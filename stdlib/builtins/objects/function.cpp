@@ -1,6 +1,4 @@
 // The Python side of functions and cells.
-#include <algorithm>
-
 #include "objects.h"
 #include "pycore/code.h"
 #include "pycore/watching.h"
@@ -8,12 +6,8 @@
 namespace pycore::builtins {
 namespace {
 
-Index free_variable_count(const Code& code) {
-    return std::ranges::count_if(code.local_kinds->view(), [](char kind) { return (kind & FreeLocal) != 0; });
-}
-
 Result<void> check_closure(Thread& thread, const Code& code, Value closure) {
-    Index needed = free_variable_count(code);
+    Index needed = code.free_count;
     if (!closure.is<Tuple>() && !closure.is_none())
         return thread.raise(Exc::TypeError, "arg 5 (closure) must be None or tuple");
     if (closure.is_none() && needed != 0)
@@ -59,9 +53,9 @@ Result<void> set_code(Thread& thread, Function& self, Value value) {
     TRY(audit(thread, "object.__setattr__", {self, thread.name<"__code__">(), value}));
     Code& code = value.as<Code>();
     Index cells = self.closure ? self.closure->length() : 0;
-    if (cells != free_variable_count(code))
+    if (cells != code.free_count)
         return thread.raise(Exc::ValueError, "{}() requires a code object with {} free vars, not {}", *self.name, cells,
-                            free_variable_count(code));
+                            code.free_count);
     if ((code.code_flags ^ self.code->code_flags) & (IsGenerator | IsCoroutine | IsAsyncGenerator)) {
         TRY(warn(
             thread, Exc::DeprecationWarning,
@@ -142,7 +136,8 @@ constexpr PropertyDef function_properties[] = {
     property<get_annotations, set_annotations>("__annotations__"),
     property<get_type_params, set_type_params>("__type_params__"),
     read_only(field<&Function::builtins>("__builtins__")),
-    writable_field<&Function::doc>("__doc__"),
+    property<[](Thread& thread, Function& self) { return self.documentation(thread); },
+             [](Thread&, Function& self, Value doc) { self.doc = doc ? doc : None; }>("__doc__"),
     writable_field<&Function::module>("__module__"),
 };
 
