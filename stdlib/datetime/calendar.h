@@ -25,6 +25,9 @@ struct Day {
     }
     std::chrono::year_month_day civil() const { return std::chrono::year{year} / month / day; }
     int64_t ordinal() const { return std::chrono::sys_days{civil()}.time_since_epoch().count() + epoch_ordinal; }
+    int64_t days_since(Day other) const {
+        return year == other.year && month == other.month ? day - other.day : ordinal() - other.ordinal();
+    }
     int weekday() const { return static_cast<int>((ordinal() % 7 + 13) % 7); }  // Monday is 0.
     int day_of_year() const { return static_cast<int>(ordinal() - Day{year, 1, 1}.ordinal() + 1); }
 

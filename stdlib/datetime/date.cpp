@@ -105,7 +105,7 @@ Result<Owned> add(Thread& thread, Value left, Value right) {
 
 Result<Owned> subtract(Thread& thread, Value left, Value right) {
     if (is_only_date(left) && is_only_date(right))
-        return make_delta(thread, (left.as<Date>().day.ordinal() - right.as<Date>().day.ordinal()) * micros_per_day);
+        return make_delta(thread, left.as<Date>().day.days_since(right.as<Date>().day) * micros_per_day);
     return is_only_date(left) && right.is<Delta>() ? add_days(thread, left.as<Date>(), -right.as<Delta>().days)
                                                    : NotImplemented;
 }

@@ -178,15 +178,15 @@ Ref<Delta> make_delta_of(Thread& thread, int64_t days, int64_t micros) {
 
 Result<Owned> subtract(Thread& thread, Value minuend, Value subtrahend) {
     DateTime* left = minuend.as_if<DateTime>();
-    if (left && subtrahend.is<Delta>())
+    bool is_alike = left && subtrahend.is_object() && subtrahend.object().shape == left->shape;
+    if (left && !is_alike && subtrahend.is<Delta>())
         return shift(thread, *left, -subtrahend.as<Delta>().micros());
-    DateTime* right = subtrahend.as_if<DateTime>();
+    DateTime* right = is_alike ? &subtrahend.as<DateTime>() : subtrahend.as_if<DateTime>();
     if (!left || !right)
         return NotImplemented;
     // A pickle can give a clock of any hour.
     if (left->zone == right->zone && left->clock.micros() < micros_per_day && right->clock.micros() < micros_per_day)
-        return make_delta_of(thread, left->day.ordinal() - right->day.ordinal(),
-                             left->clock.micros() - right->clock.micros());
+        return make_delta_of(thread, left->day.days_since(right->day), left->clock.micros() - right->clock.micros());
     Offset left_offset = left->zone == right->zone ? Offset{} : TRY(own_offset(thread, *left));
     Offset right_offset = left->zone == right->zone ? Offset{} : TRY(own_offset(thread, *right));
     if (left_offset.has_value() != right_offset.has_value())

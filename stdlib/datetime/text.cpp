@@ -201,10 +201,11 @@ Result<ParsedTime> parse_iso(Thread& thread, Value source, IsoForm form) {
     if (!source.is<Str>())
         return thread.raise(Exc::TypeError, "fromisoformat: argument must be str");
     auto malformed = [&] { return thread.raise(Exc::ValueError, "Invalid isoformat string: {}", Repr{source}); };
+    const Str& wide = source.as<Str>();
     std::string narrow;
-    for (Index position = 0; position < source.as<Str>().length(); ++position)
-        narrow += static_cast<char>(std::min<CodePoint>(source.as<Str>()[position], 127));
-    std::string_view text = narrow;
+    for (Index position = 0; !wide.is_ascii() && position < wide.length(); ++position)
+        narrow += static_cast<char>(std::min<CodePoint>(wide[position], 127));
+    std::string_view text = wide.is_ascii() ? wide.bytes() : narrow;
 
     ParsedTime parsed;
     if (form != IsoForm::Time) {

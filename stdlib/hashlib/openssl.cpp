@@ -66,13 +66,13 @@ std::string name_of(const EVP_MD* algorithm) {
 
 Result<const EVP_MD*> algorithm_named(Thread& thread, std::string_view name, bool is_for_security = true) {
     State& state = thread.state<State>();
+    std::string key = std::string{name}.append(is_for_security ? "" : " -fips");
+    if (auto known = state.algorithms.find(key); known != state.algorithms.end())
+        return known->second.get();
     for (const Alias& alias : aliases) {
         if (alias.python == name)
             name = alias.openssl;
     }
-    std::string key = std::string{name} + (is_for_security ? "" : " -fips");
-    if (auto known = state.algorithms.find(key); known != state.algorithms.end())
-        return known->second.get();
     EVP_MD* fetched = EVP_MD_fetch(nullptr, std::string{name}.c_str(), is_for_security ? nullptr : "-fips");
     if (!fetched)
         return raise_openssl_error(thread, *state.unsupported_error);

@@ -192,13 +192,18 @@ struct ISlice : Object {
         return make_as<ISlice>(thread, cls, TRY(get_iterator(thread, args[0])), start, stop, step);
     }
 
-    Result<Owned> draw_wanted(Thread& thread, Value source) {
+    // Gives false if the source ends first.
+    [[gnu::noinline]] Result<bool> skip_unwanted(Thread& thread, Value source) {
         for (; drawn < wanted; ++drawn) {
             if (!TRY(draw(thread, source)))
-                return Owned{};
+                return false;
             TRY(thread.poll());
         }
-        if (stop != endless && drawn >= stop)
+        return true;
+    }
+
+    PYCORE_INLINE Result<Owned> draw_wanted(Thread& thread, Value source) {
+        if ((drawn < wanted && !TRY(skip_unwanted(thread, source))) || (stop != endless && drawn >= stop))
             return Owned{};
         ++drawn;
         Index limit = stop == endless ? INT64_MAX : stop;

@@ -18,6 +18,8 @@ public:
     Result<void> translate_all() {
         TRY(sequence(TRY(ending_in(Opcode::Success, program_.code))));
         emit({Op::Accept});
+        program_.instructions.shrink_to_fit();
+        program_.tests.shrink_to_fit();
         // The tests have stopped moving, so positions can become pointers.
         for (Instruction& instruction : program_.instructions) {
             if (instruction.op == Op::Test || is_repeat(instruction.op))

@@ -15,6 +15,18 @@ constexpr int hex_digit_value(CodePoint digit) {
     return letter >= 'a' && letter <= 'f' ? static_cast<int>(letter - 'a') + 10 : -1;
 }
 
+constexpr int escape_digit_count(CodePoint code_point) { return code_point < 0x100 ? 2 : code_point < 0x10000 ? 4 : 8; }
+
+// As \xhh, \uhhhh or \Uhhhhhhhh. Gives the end of what it wrote.
+PYCORE_INLINE char* write_hex_escape(char* out, CodePoint code_point) {
+    int digits = escape_digit_count(code_point);
+    *out++ = '\\';
+    *out++ = digits == 2 ? 'x' : digits == 4 ? 'u' : 'U';
+    while (digits-- > 0)
+        *out++ = hex_digits[code_point >> 4 * digits & 15];
+    return out;
+}
+
 // What goes between groups of bytes. A positive size counts groups from the end, and 0 makes no groups.
 struct HexGrouping {
     // From the arguments of bytes.hex(). `separator` is empty if none was given.

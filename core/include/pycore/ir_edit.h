@@ -5,8 +5,12 @@
 
 namespace pycore::ir {
 
-bool is_jump(Op op);      // It has a target.
-bool names_local(Op op);  // Its `a` is a position in Unit::locals.
+// It has a target.
+inline bool is_jump(Op op) { return (op >= Op::Jump && op <= Op::JumpIfTrueOrPop) || op == Op::ForIter; }
+// Its `a` is a position in Unit::locals.
+inline bool names_local(Op op) {
+    return (op >= Op::LoadLocal && op <= Op::DeleteCell && op != Op::CopyFreeVars) || op == Op::LoadFromDictOrCell;
+}
 inline bool is_exit(Op op) { return op == Op::Return || op == Op::Raise || op == Op::Reraise; }
 inline bool falls_through(const Block& block) {
     return block.instructions.empty() || falls_through(block.instructions.back().op);

@@ -4,8 +4,8 @@
 //   Step load_attr(Thread& thread, Value object, Name name, AttrCache&) { return resolve_attr(thread, object, name); }
 //   constexpr auto op_load_attr = opcode<load_attr>("LOAD_ATTR", "object, name", "Reads an attribute.");
 //
-// A *form* is a faster body for some cases of an opcode, with the same layout. An instruction that has run twice is
-// rewritten to the first form that applies. When a form misses, the opcode's own body runs in its place.
+// A *form* is a faster body for some cases of an opcode, with the same layout. An instruction that has run eight times
+// is rewritten to the first form that applies. When a form misses, the opcode's own body runs in its place.
 // A *fusion* runs two instructions in one dispatch. The second stays where it is, so jumps and tracers still find it.
 #pragma once
 
@@ -77,11 +77,11 @@ enum class Flow : uint8_t { Next, Elsewhere, Miss, End };
 // Runs one instruction, for a loop that does its own dispatch. On Flow::End, `end` holds the bits of a ChainEnd.
 using Stepper = Flow (*)(Machine&, Value& end);
 
-// A declaration yields both entries. The bundled opcodes are compiled once for each, to keep the default plugin small.
+// A declaration yields a handler and a step. A plugin that does its own dispatch can leave the handlers out.
 #ifndef PYCORE_ENTRIES
 #define PYCORE_ENTRIES Both
 #endif
-enum class Entries : uint8_t { Both, HandlerOnly, StepOnly };
+enum class Entries : uint8_t { Both, StepOnly };
 constexpr Entries compiled_entries = Entries::PYCORE_ENTRIES;
 
 struct Opcode {
@@ -286,8 +286,7 @@ consteval Declared<Body> declare(Label name) {
     Declared<Body> declared{{.name = name, .layout = ExecutorOf<Body>::places.layout}};
     if constexpr (compiled_entries != Entries::StepOnly)
         declared.handler = handler<Body, OnMiss>;
-    if constexpr (compiled_entries != Entries::HandlerOnly)
-        declared.step = step<Body>;
+    declared.step = step<Body>;
     return declared;
 }
 

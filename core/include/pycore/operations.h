@@ -17,7 +17,12 @@ Result<Ref<Str>> to_str(Thread& thread, Value value);
 Result<Ref<Str>> ascii_repr(Thread& thread, Value value);
 Result<Ref<Str>> format(Thread& thread, Value value, const Str& spec);
 Result<Hash> hash(Thread& thread, Value value);
-Hash hash_identity(Value value);
+// The low bits of an address are always zero.
+inline Hash hash_identity(Value value) {
+    auto rotated = static_cast<Hash>(__builtin_rotateright64(value.bits(), 4));
+    return rotated == -1 ? -2 : rotated;
+}
+Result<Hash> identity_hash_slot(Thread& thread, Value value);  // object's, by which a dict knows such a key.
 
 // Marks a container while its repr is made, so that one which contains itself can print an ellipsis.
 class ReprGuard {

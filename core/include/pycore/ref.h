@@ -12,7 +12,7 @@ namespace pycore {
 // Finalizes and frees an object whose count reached zero. Never recurses without bound, and keeps a pending exception.
 void destroy(Object& object);
 
-PYCORE_INLINE void retain(Object& object) { ++object.refcount; }
+PYCORE_INLINE void retain(Object& object, uint32_t count = 1) { object.refcount += count; }
 PYCORE_INLINE void release(Object& object) {
     if (--object.refcount == 0)
         destroy(object);

@@ -18,6 +18,7 @@ PYCORE_INLINE SetEntry* next_entry(const Set& set, size_t& position) {
 
 // Fills the new set `result` with the keys of `walked` for which `key in searched` is `wanted`, in their order.
 Result<void> select_keys(Thread& thread, Set& result, const Set& walked, const Set& searched, bool wanted);
+Result<void> discard_keys(Thread& thread, Set& set, const Set& other);
 // Removes each key of `other` that `set` has, and adds each that it lacks.
 Result<void> toggle_keys(Thread& thread, Set& set, const Set& other);
 

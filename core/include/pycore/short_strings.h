@@ -43,14 +43,19 @@ PYCORE_INLINE Result<T*> allocate_string(Thread& thread, size_t size) {
     return static_cast<T*>(block);
 }
 
+// Sets all that follows a new string's header, but for its characters and the zero after them.
+PYCORE_INLINE Ref<Str> begin_str(Str& text, Index length, unsigned width, bool is_ascii) {
+    text.spare = width | (is_ascii ? Str::ascii_bit : 0);
+    text.size = length;
+    text.cached_hash = -1;
+    return Ref<Str>::adopt(&text);
+}
+
 // These two are to be filled in. They take any length that is not negative.
 PYCORE_INLINE Result<Ref<Str>> allocate_narrow_str(Thread& thread, Index length, bool is_ascii) {
     Str* text = TRY(allocate_string<Str>(thread, sizeof(Str) + static_cast<size_t>(length) + 1));
-    text->spare = 1 | (is_ascii ? Str::ascii_bit : 0);
-    text->size = length;
-    text->cached_hash = -1;
     text->data()[length] = 0;
-    return Ref<Str>::adopt(text);
+    return begin_str(*text, length, 1, is_ascii);
 }
 
 PYCORE_INLINE Result<Ref<Bytes>> allocate_bytes(Thread& thread, Index length) {

@@ -31,6 +31,13 @@ size_t Args::keyword_count() const { return names ? names->length() : 0; }
 Str& Args::keyword_name(size_t position) const { return (*names)[static_cast<Index>(position)].as<Str>(); }
 
 Result<Owned> call_with(Thread& thread, Value callee, Args args) {
+    if (callee.has_kind(Kind::NativeFunction) && !args.names) {
+        if (const MethodDef& def = *callee.as<NativeFunction>().def;
+            def.takes_exactly(args.count) && !def.signature.has_self) {
+            TRY(thread.check_stack());
+            return def.thunk(thread, args.values, def);
+        }
+    }
     auto* slot = type_of(thread, callee).slots.call;
     if (!slot) [[unlikely]]
         return thread.raise(Exc::TypeError, "'{}' object is not callable", TypeName{callee});

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "pycore/number.h"
+#include "pycore/operations.h"
 #include "pycore/sequence.h"
-#include "pycore/str.h"
+#include "pycore/str_comparison.h"
 
 namespace pycore {
 
@@ -31,10 +32,13 @@ inline constexpr Hash unknown_hash = -1;
 PYCORE_INLINE Hash ready_item_hash(Value key) {
     if (key.is_small_int())
         return hash_small_int(key.as_small_int());
-    return key.is_exact<Str>() ? key.as<Str>().cached_hash : unknown_hash;
+    if (key.is_exact<Str>())
+        return key.as<Str>().cached_hash;
+    bool is_by_identity = key.is_object() && key.object().shape->type->slots.hash == identity_hash_slot;
+    return is_by_identity ? hash_identity(key) : unknown_hash;
 }
 
-// The hash of a small int, a string that has been hashed before, or a tuple of those.
+// The hash of a small int, a string that has been hashed before, an object that keeps object's, or a tuple of those.
 PYCORE_INLINE Hash ready_hash(Value key) {
     if (key.is_small_int() || !key.is_exact<Tuple>())
         return ready_item_hash(key);
@@ -50,30 +54,6 @@ PYCORE_INLINE Hash ready_hash(Value key) {
 
 // The hash of any key whose hashing runs no Python code and cannot fail. Otherwise unknown_hash.
 Hash plain_hash(Thread& thread, Value key, int depth = 0);
-
-template <class Word>
-PYCORE_INLINE bool same_word(const char* left, const char* right, size_t offset) {
-    return __builtin_memcmp(left + offset, right + offset, sizeof(Word)) == 0;
-}
-
-// Str::equals(), by words that may overlap.
-PYCORE_INLINE bool is_same_text(const Str& left, const Str& right) {
-    if (left.size != right.size || left.width() != right.width())
-        return false;
-    const char* first = left.data<char>();
-    const char* second = right.data<char>();
-    size_t size = left.bytes().size();
-    if (size < 4)
-        return size == 0 ||
-               (first[0] == second[0] && first[size / 2] == second[size / 2] && first[size - 1] == second[size - 1]);
-    if (size <= 8)
-        return same_word<uint32_t>(first, second, 0) && same_word<uint32_t>(first, second, size - 4);
-    for (size_t offset = 0; offset < size - 8; offset += 8) {
-        if (!same_word<uint64_t>(first, second, offset))
-            return false;
-    }
-    return same_word<uint64_t>(first, second, size - 8);
-}
 
 // True only for equal keys, but not for all of them: the same object, equal strings, or tuples of the same objects.
 PYCORE_INLINE bool is_same_key(Value stored, Value key) {

@@ -12,11 +12,20 @@ namespace {
 
 constexpr int deepest_quick_match = 8;
 
+// At the start of both.
+PYCORE_INLINE Index count_identical(Values left, Values right) {
+    constexpr size_t stride = 4;
+    size_t length = std::min(left.size(), right.size()), at = 0;
+    while (at + stride <= length && __builtin_memcmp(&left[at], &right[at], stride * sizeof(Value)) == 0)
+        at += stride;
+    while (at < length && left[at] == right[at])
+        ++at;
+    return static_cast<Index>(at);
+}
+
 template <class Sequence>
 Result<Owned> compare_sequences(Thread& thread, const Sequence& left, const Sequence& right, CompareOp op) {
-    Values first = left.values(), second = right.values();
-    Index identical = std::ranges::mismatch(first, second).in1 - first.begin();
-    for (Index at = identical; at < left.size && at < right.size; ++at) {
+    for (Index at = count_identical(left.values(), right.values()); at < left.size && at < right.size; ++at) {
         if (TRY(items_equal(thread, left[at], right[at])))
             continue;
         if (at >= left.size || at >= right.size)

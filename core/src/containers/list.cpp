@@ -89,6 +89,16 @@ PYCORE_INLINE Result<bool> append_counted(Thread& thread, List& list, Index coun
     return true;
 }
 
+template <class Iterator>
+Result<bool> extend_with_rest(Thread& thread, List& list, Iterator& cursor) {
+    if (!has_next(cursor) || Value{cursor.sequence} == Value{list})
+        return false;
+    TRY(list.append_all(thread, cursor.sequence->values().subspan(cursor.position)));
+    cursor.position = cursor.sequence->size;
+    cursor.sequence = nullptr;
+    return true;
+}
+
 // Gives false unless the source is a built-in container whose items are there for the taking.
 Result<bool> extend_directly(Thread& thread, List& list, Value source) {
     size_t at = 0;
@@ -106,6 +116,10 @@ Result<bool> extend_directly(Thread& thread, List& list, Value source) {
         return append_counted(thread, list, std::ssize(bytes),
                               [&] { return Value::small_int(static_cast<uint8_t>(bytes[at++])); });
     }
+    if (source.is_exact<ListIterator>())
+        return extend_with_rest(thread, list, source.as<ListIterator>());
+    if (source.is_exact<TupleIterator>())
+        return extend_with_rest(thread, list, source.as<TupleIterator>());
     if (source.is_exact<Dict>()) {
         const Dict& dict = source.as<Dict>();
         at = dict.first_entry;

@@ -144,6 +144,16 @@ PYCORE_INLINE void place(Set& set, SetEntry entry) {
     new (&probe.entry()) SetEntry{std::move(entry)};
 }
 
+// One store for each entry. A table is a multiple of the smallest.
+PYCORE_INLINE void construct_unused(SetEntry* entries, size_t count) {
+    constexpr uint64_t unused [[gnu::vector_size(sizeof(SetEntry))]] = {Value{}.bits(), 0};
+    for (SetEntry* end = entries + count; entries != end; entries += smallest_table) {
+#pragma clang loop unroll(full)
+        for (size_t at = 0; at < smallest_table; ++at)
+            __builtin_memcpy(static_cast<void*>(entries + at), &unused, sizeof unused);
+    }
+}
+
 // Moves the keys to a table of more than `room` entries.
 Result<void> rebuild(Thread& thread, Set& set, size_t room) {
     size_t count = std::max(std::bit_ceil(room + 1), smallest_table);
@@ -151,7 +161,7 @@ Result<void> rebuild(Thread& thread, Set& set, size_t room) {
     set.table = TRY(allocate_items<SetEntry>(thread, count * sizeof(SetEntry)));
     set.mask = count - 1;
     set.filled = set.size;
-    std::uninitialized_value_construct_n(set.table, count);
+    construct_unused(set.table, count);
     for (SetEntry& entry : old_entries) {
         if (entry.key)
             place(set, std::move(entry));
@@ -312,9 +322,7 @@ PYCORE_INLINE Result<bool> fill_directly(Thread& thread, Set& set, std::span<con
     set.table = TRY(allocate_items<SetEntry>(thread, count * sizeof(SetEntry)));
     set.mask = count - 1;
     set.size = set.filled = std::ssize(keys);
-    std::uninitialized_value_construct_n(set.table, smallest_table);
-    if (count == second_table)
-        std::uninitialized_value_construct_n(set.table + smallest_table, second_table - smallest_table);
+    construct_unused(set.table, count);
     for (const Candidate& key : keys)
         place(set, SetEntry{key.key(), key.hash});
     return true;
@@ -472,7 +480,15 @@ Result<void> select_keys(Thread& thread, Set& result, const Set& walked, const S
                   : add_selected<false>(thread, result, walked, searched);
 }
 
-// Independent of the keys' order. The constants are CPython's, as the order of a set of frozensets depends on them.
+Result<void> discard_keys(Thread& thread, Set& set, const Set& other) {
+    for (size_t at = 0; const SetEntry* entry = next_entry(other, at);) {
+        Owned key = entry->key;
+        if (SetEntry* own = TRY(locate(thread, set, key, entry->hash)); own && own->key)
+            take_key(set, *own);
+    }
+    return {};
+}
+
 Result<void> toggle_keys(Thread& thread, Set& set, const Set& other) {
     for (size_t at = 0; const SetEntry* entry = next_entry(other, at);) {
         Owned key = entry->key;
@@ -485,6 +501,7 @@ Result<void> toggle_keys(Thread& thread, Set& set, const Set& other) {
     return {};
 }
 
+// Independent of the keys' order. The constants are CPython's, as the order of a set of frozensets depends on them.
 Hash hash_frozenset(Set& set) {
     if (set.cached_hash != -1)
         return set.cached_hash;

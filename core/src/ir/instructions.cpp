@@ -17,12 +17,6 @@ const char* name_of(Op op) {
 
 bool falls_through(Op op) { return op != Op::Jump && !is_exit(op); }
 
-bool is_jump(Op op) { return (op >= Op::Jump && op <= Op::JumpIfTrueOrPop) || op == Op::ForIter; }
-
-bool names_local(Op op) {
-    return (op >= Op::LoadLocal && op <= Op::DeleteCell && op != Op::CopyFreeVars) || op == Op::LoadFromDictOrCell;
-}
-
 StackEffect stack_effect(const Instruction& instruction, bool jumps) {
     uint32_t a = instruction.a;
     uint32_t b = instruction.b;

@@ -116,7 +116,7 @@ Result<Owned> IntBuilder::finish(bool negative) {
     if (!large_)
         return int_from_limbs(thread_, {small_, count_}, negative);
     size_t count = significant_count(large_->limbs(), count_);
-    if (count < count_ / 2)
+    if (count <= 2 || count < count_ / 2)
         return int_from_limbs(thread_, {large_->limbs(), count}, negative);
     set_size(*large_, count, negative);
     return std::move(large_);

@@ -37,7 +37,7 @@ private:
     Thread& thread_;
     Ref<Int> large_;
     size_t count_ = 0;
-    Limb small_[16];
+    Limb small_[4];
 };
 
 }  // namespace pycore

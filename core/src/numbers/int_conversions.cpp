@@ -51,7 +51,10 @@ int base_of_prefix(std::string_view text) {
 // Zero if the digits are malformed.
 size_t count_digits(std::string_view digits, int base) {
     // Plain decimal text that is over the limit must be refused quickly.
-    if (base == 10 && std::ranges::all_of(digits, [](char digit) { return digit >= '0' && digit <= '9'; }))
+    uint8_t highest = 0;
+    for (char digit : digits)
+        highest = std::max(highest, static_cast<uint8_t>(digit - '0'));
+    if (base == 10 && highest <= 9)
         return digits.size();
     size_t count = 0;
     bool after_digit = false;
@@ -62,6 +65,29 @@ size_t count_digits(std::string_view digits, int base) {
         count += after_digit;
     }
     return after_digit ? count : 0;
+}
+
+// Takes quadratic time, but needs no table of digits.
+Result<Owned> read_decimal(Thread& thread, std::string_view digits, size_t capacity, bool negative) {
+    constexpr size_t digits_in_limb = 19;
+    IntBuilder number{thread};
+    Limb* limbs = TRY(number.reserve(capacity));
+    size_t used = 0;
+    for (; !digits.empty(); digits.remove_prefix(std::min(digits_in_limb, digits.size()))) {
+        Limb carry = 0, scale = 1;
+        for (char digit : digits.substr(0, digits_in_limb)) {
+            carry = carry * 10 + (digit - '0');
+            scale *= 10;
+        }
+        for (Limb& limb : std::span{limbs, used}) {
+            DoubleLimb product = DoubleLimb{limb} * scale + carry;
+            limb = static_cast<Limb>(product);
+            carry = static_cast<Limb>(product >> limb_bits);
+        }
+        limbs[used++] = carry;
+    }
+    std::fill(limbs + used, limbs + capacity, 0);
+    return number.finish(negative);
 }
 
 Result<Owned> read_digits(Thread& thread, std::string_view digits, size_t count, unsigned base, bool negative) {
@@ -75,6 +101,8 @@ Result<Owned> read_digits(Thread& thread, std::string_view digits, size_t count,
         return int_from_magnitude(thread, magnitude, negative);
     }
     size_t capacity = most_bits / limb_bits + 2;
+    if (constexpr size_t short_enough = 700; base == 10 && count == digits.size() && count <= short_enough)
+        return read_decimal(thread, digits, capacity, negative);
     TRY(check_scratch(thread, capacity + count / limb_bits));
     std::vector<unsigned char> values;
     values.reserve(count);
@@ -212,8 +240,12 @@ static std::string hex_text(const IntView& number) {
     size_t count = (number.bit_length() + 3) / 4;
     std::string text(number.negative + count, '-');
     char* out = text.data() + text.size();
-    for (size_t at = 0; at < count; ++at)
-        *--out = hex_digits[number.limbs[at / 16] >> at % 16 * 4 & 15];
+    for (size_t at = 0; at < count / 16; ++at) {
+        Limb big_endian = __builtin_bswap64(number.limbs[at]);
+        write_hex(out -= 16, {reinterpret_cast<const char*>(&big_endian), sizeof big_endian});
+    }
+    for (size_t at = 0; at < count % 16; ++at)
+        *--out = hex_digits[number.limbs[count / 16] >> at * 4 & 15];
     return text;
 }
 

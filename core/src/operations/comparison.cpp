@@ -126,11 +126,7 @@ Result<Hash> hash(Thread& thread, Value value) {
     return slot ? slot(thread, value) : hash_identity(value);
 }
 
-Hash hash_identity(Value value) {
-    // The low bits of an address are always zero.
-    auto rotated = static_cast<Hash>(__builtin_rotateright64(value.bits(), 4));
-    return rotated == -1 ? -2 : rotated;
-}
+Result<Hash> identity_hash_slot(Thread&, Value value) { return hash_identity(value); }
 
 Result<Hash> unhashable(Thread& thread, Value self) {
     return thread.raise(Exc::TypeError, "unhashable type: '{}'", TypeName{self});

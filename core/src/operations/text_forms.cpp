@@ -2,10 +2,10 @@
 #include <algorithm>
 
 #include "pycore/call.h"
+#include "pycore/hex.h"
 #include "pycore/operations.h"
 #include "pycore/str.h"
 #include "pycore/threading.h"
-#include "pycore/unicode.h"
 
 namespace pycore {
 
@@ -30,12 +30,20 @@ Result<Ref<Str>> ascii_repr(Thread& thread, Value value) {
     Ref<Str> text = TRY(repr(thread, value));
     if (text->is_ascii())
         return text;
-    StrBuilder escaped{thread};
-    for (Index position = 0; position < text->length(); ++position) {
-        CodePoint character = (*text)[position];
-        TRY(character < 0x80 ? escaped.append(character) : escaped.append(unicode::hex_escape(character)));
-    }
-    return escaped.finish();
+    return text->visit([&](auto units) -> Result<Ref<Str>> {
+        Index length = 0;
+        for (CodePoint character : units)
+            length += character < 0x80 ? 1 : 2 + escape_digit_count(character);
+        Ref<Str> escaped = TRY(Str::uninitialized(thread, length, 0x7f));
+        char* out = escaped->data<char>();
+        for (CodePoint character : units) {
+            if (character < 0x80)
+                *out++ = static_cast<char>(character);
+            else
+                out = write_hex_escape(out, character);
+        }
+        return escaped;
+    });
 }
 
 Result<Ref<Str>> format(Thread& thread, Value value, const Str& spec) {

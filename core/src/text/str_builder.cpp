@@ -2,15 +2,19 @@
 #include <charconv>
 #include <cstdlib>
 
+#include "heap/pages.h"
 #include "pycore/operations.h"
 #include "pycore/short_strings.h"
 #include "text/utf8.h"
 
 namespace pycore {
 
+// Storage from malloc leaves room for a Str's header and its final zero, so that a long result needs no copy.
+static Str* storage_of(uint8_t* data) { return reinterpret_cast<Str*>(data) - 1; }
+
 StrBuilder::~StrBuilder() {
     if (data_ != small_)
-        std::free(data_);
+        std::free(storage_of(data_));
 }
 
 Result<void> StrBuilder::reserve(Index extra, CodePoint largest) {
@@ -21,15 +25,16 @@ Result<void> StrBuilder::reserve(Index extra, CodePoint largest) {
             return thread_.raise(Exc::MemoryError);
         Index capacity = std::max(length_ + extra + 64, 2 * length_);  // Short pieces often follow a long one.
         bool keeps_units = width == width_ && data_ != small_;
-        void* storage = std::realloc(keeps_units ? data_ : nullptr, capacity * width);
-        if (!storage)
+        void* memory = std::realloc(keeps_units ? storage_of(data_) : nullptr, sizeof(Str) + (capacity + 1) * width);
+        if (!memory)
             return thread_.raise(Exc::MemoryError);
+        uint8_t* storage = static_cast<Str*>(memory)->data();
         if (!keeps_units) {
             TextWriter{storage, width}.write(TextView{data_, length_, width_});
             if (data_ != small_)
-                std::free(data_);
+                std::free(storage_of(data_));
         }
-        data_ = static_cast<uint8_t*>(storage);
+        data_ = storage;
         capacity_ = capacity;
         width_ = width;
     }
@@ -112,6 +117,21 @@ Result<void> StrBuilder::append_repr(Value value) {
 }
 
 Result<Ref<Str>> StrBuilder::finish() {
+    if (constexpr Index long_text = 1024; length_ >= long_text && data_ != small_) {
+        CodePoint ceiling = largest_ < 0x80 ? 0x7f : TextView{data_, length_, width_}.lowest_ceiling();
+        bool is_narrowest = width_ == (ceiling < 0x100 ? 1 : ceiling < 0x10000 ? 2 : 4);
+        if (is_narrowest && (ceiling == 0x7f || !thread_.type(Kind::Str).has(HoldsBytes))) {
+            Shape& shape = *thread_.builtins.shapes[static_cast<size_t>(Kind::Str)];
+            bool has_much_to_spare = capacity_ - length_ > length_ / 8;
+            std::fill_n(data_ + length_ * width_, width_, 0);
+            Object& object = adopt_large(thread_, shape, storage_of(std::exchange(data_, small_)),
+                                         sizeof(Str) + (length_ + 1) * width_, has_much_to_spare);
+            capacity_ = sizeof(small_);
+            largest_ = 0x7f;
+            return begin_str(static_cast<Str&>(object), std::exchange(length_, 0), std::exchange(width_, 1),
+                             ceiling == 0x7f);
+        }
+    }
     if (largest_ < 0x80) [[likely]]
         return make_ascii_str(thread_, data_, std::exchange(length_, 0));
     TextView text{data_, std::exchange(length_, 0), width_};

@@ -9,11 +9,16 @@ size_t ascii_prefix(std::string_view bytes) {
     const char* data = bytes.data();
     size_t size = bytes.size();
     size_t position = 0;
-    for (uint64_t words[2]; position + sizeof(words) <= size; position += sizeof(words)) {
-        std::memcpy(words, data + position, sizeof(words));
-        if ((words[0] | words[1]) & high_bits)
-            break;
-    }
+    auto skip_blocks = [&]<size_t Words>() {
+        for (uint64_t block [[gnu::vector_size(8 * Words)]]; position + sizeof block <= size;
+             position += sizeof block) {
+            std::memcpy(&block, data + position, sizeof block);
+            if (__builtin_reduce_or(block) & high_bits)
+                break;
+        }
+    };
+    skip_blocks.operator()<8>();
+    skip_blocks.operator()<1>();
     while (position < size && static_cast<uint8_t>(data[position]) < 0x80)
         ++position;
     return position;

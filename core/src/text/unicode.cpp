@@ -65,11 +65,8 @@ void append_utf8(std::string& text, CodePoint code_point) {
 }
 
 std::string hex_escape(CodePoint code_point) {
-    int digits = code_point < 0x100 ? 2 : code_point < 0x10000 ? 4 : 8;
-    std::string escape = digits == 2 ? "\\x" : digits == 4 ? "\\u" : "\\U";
-    while (digits-- > 0)
-        escape += hex_digits[code_point >> 4 * digits & 15];
-    return escape;
+    char escape[10];
+    return {escape, write_hex_escape(escape, code_point)};
 }
 
 Result<Ref<Str>> normalize_nfkc(Thread& thread, const Str& text) {

@@ -61,6 +61,7 @@ Index find_surrogate(TextView text, Index start, bool wanted) {
 bool has_surrogate(const Str& text) {
     return text.width() > 1 && text.visit([]<class Unit>(std::span<const Unit> units) {
         Unit found = 0;
+#pragma clang loop vectorize(enable)
         for (Unit unit : units)
             found |= unicode::is_surrogate(unit);
         return found != 0;
@@ -224,6 +225,7 @@ size_t utf8_size(TextView text) {
         size_t size = text.length;
         for (Index start = 0; start < text.length; start += batch) {
             Unit extra = 0;
+#pragma clang loop vectorize(enable)
             for (CodePoint code_point : std::span{units + start, units + std::min(start + batch, text.length)})
                 extra += (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
             size += extra;

@@ -44,7 +44,7 @@ Result<Ref<Bytes>> encode_utf16_plainly(Thread& thread, const Str& text);
 size_t utf8_size(TextView text);
 char* write_utf8(char* out, TextView text);
 
-inline char* write_utf8(char* out, CodePoint code_point) {
+PYCORE_INLINE char* write_utf8(char* out, CodePoint code_point) {
     auto put = [&](unsigned byte) { *out++ = static_cast<char>(byte); };
     auto put_tail = [&](int shift) { put(0x80 | (code_point >> shift & 0x3f)); };
     if (code_point < 0x80) {

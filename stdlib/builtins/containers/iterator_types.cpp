@@ -198,8 +198,7 @@ Result<Owned> map_new(Thread& thread, Type& cls, Args args) {
     return make_as<Map>(thread, cls, args[0], TRY(iterators_of(thread, args.positional().subspan(1))));
 }
 
-Result<Owned> map_next(Thread& thread, Value self) {
-    const Map& map = self.as<Map>();
+[[gnu::noinline]] Result<Owned> map_next_of_several(Thread& thread, const Map& map) {
     Index count = map.iterators->size;
     Owned few[2];
     Ref<Tuple> many = count > std::ssize(few) ? TRY(Tuple::with_length(thread, count)) : nullptr;
@@ -210,6 +209,14 @@ Result<Owned> map_next(Thread& thread, Value self) {
             return Owned{};
     }
     return call_with(thread, map.function, borrow(arguments, count));
+}
+
+Result<Owned> map_next(Thread& thread, Value self) {
+    const Map& map = self.as<Map>();
+    if (map.iterators->size != 1)
+        return map_next_of_several(thread, map);
+    Owned item = TRY(draw(thread, (*map.iterators)[0]));
+    return item ? call(thread, map.function, item) : Owned{};
 }
 
 Result<Owned> map_reduce(Thread& thread, const Map& self) {

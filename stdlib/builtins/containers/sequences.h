@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "containers.h"
+#include "pycore/short_strings.h"
 #include "pycore/slicing.h"
 
 namespace pycore::builtins {
@@ -36,8 +37,15 @@ inline void repeat_items(Values items, Index total, Owned* place) {
         std::uninitialized_fill_n(place, total, Value{items[0]});
         return;
     }
-    for (const Owned* end = place + total; place != end;)
-        place = copy_items(items, place);
+    if (total == 0)
+        return;
+    auto copies = static_cast<uint32_t>(total / std::ssize(items));
+    for (Value item : items) {
+        if (item.is_object())
+            retain(item.object(), copies);
+    }
+    for (const Owned* end = place + total; place != end; place += items.size())
+        copy_bytes(place, items.data(), items.size_bytes());
 }
 
 inline Result<Index> repeated_length(Thread& thread, Index length, Index count) {
@@ -67,7 +75,7 @@ Result<Owned> sequence_get_item(Thread& thread, Value self, Value key) {
     if (!key.is<Slice>())
         return sequence[TRY(position_in(thread, sequence, key, "index"))];
     SliceBounds bounds = TRY(bounds_of(thread, key.as<Slice>()));
-    Index length = bounds.clip(sequence.size);
+    Index length = clip_bounds(bounds, sequence.size);
     if (self.is_exact<Tuple>() && length == sequence.size && bounds.step == 1)
         return self;
     return build_sequence<Sequence>(thread, length, [&](Owned* place) {

@@ -14,9 +14,6 @@ public:
     static Result<Keys> of_iterable(Thread& thread, Value iterable) {
         return Keys{TRY(get_iterator(thread, iterable)), true};
     }
-    static Result<Keys> of(Thread& thread, Value source) {
-        return source.is<Set>() ? of_table(source) : of_iterable(thread, source);
-    }
     Keys() = default;
 
     PYCORE_INLINE Result<bool> next(Thread& thread) {
@@ -137,8 +134,12 @@ Result<void> difference_update(Thread& thread, Set& set, Value other) {
     Owned unwanted = other;
     if (other.is<Set>() && other.as<Set>().size / 8 > set.size)
         unwanted = TRY(intersection(thread, set, other));
-    for (Keys keys = TRY(Keys::of(thread, unwanted)); TRY(keys.next(thread));)
-        TRY(set.discard(thread, keys.key, keys.hash));
+    if (unwanted.is<Set>()) {
+        TRY(discard_keys(thread, set, unwanted.as<Set>()));
+    } else {
+        for (Keys keys = TRY(Keys::of_iterable(thread, unwanted)); TRY(keys.next(thread));)
+            TRY(set.discard(thread, keys.key, keys.hash));
+    }
     return set.drop_deleted(thread);
 }
 

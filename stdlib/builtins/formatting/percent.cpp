@@ -268,6 +268,12 @@ Result<bool> format_bytes_plainly(BytesBuilder& output, std::string_view format,
             field = argument.as<ByteArray>().view();
         else
             return false;
+        // With room for the rest, so that a long field is not moved again.
+        if (constexpr size_t short_field = 64; field.size() > short_field) {
+            size_t length = output.view().size();
+            TRY(output.extend(format.size() + field.size() + short_field));
+            output.truncate(length);
+        }
         TRY(output.append(format.substr(0, mark)));
         TRY(output.append(field));
         format.remove_prefix(mark + 2);

@@ -6,6 +6,7 @@
 #include "pycore/constructors.h"
 #include "pycore/items.h"
 #include "pycore/sink.h"
+#include "pycore/str_comparison.h"
 
 namespace pycore::builtins {
 namespace {
@@ -139,6 +140,8 @@ private:
             return holds(Better, rank.as_small_int(), best_rank_.as_small_int());
         if (rank.is_small_float() && best_rank_.is_small_float())
             return holds(Better, rank.as_small_float(), best_rank_.as_small_float());
+        if (rank.is_exact<Str>() && best_rank_.is_exact<Str>())
+            return holds(Better, order_of_texts(rank.as<Str>(), best_rank_.as<Str>()), 0);
         return compare_truth(thread, Better, rank, best_rank_);
     }
 
@@ -162,7 +165,8 @@ Result<Owned> builtin_extreme(Thread& thread, Args args, Value key, Value fallba
     }
     TRY(expect_positional(thread, name, args, 1, SIZE_MAX));
     Owned iterator = TRY(get_iterator(thread, args[0]));
-    while (Owned item = TRY(drain(thread, iterator, [&](Value each) { return extreme.consider_number(each); }))) {
+    auto consider_number = [&](Value each) __attribute__((always_inline)) { return extreme.consider_number(each); };
+    while (Owned item = TRY(drain(thread, iterator, consider_number))) {
         TRY(extreme.consider(thread, item));
         TRY(thread.poll());
     }

@@ -36,9 +36,12 @@ Result<Ref<Str>> prefixed_digits(Thread& thread, Value number) {
         return make_ascii_str(thread, text,
                               std::to_chars(text + 2, std::end(text), number.as_small_int(), Base).ptr - text);
     }
-    std::string text = TRY(int_to_text(thread, TRY(to_exact_int(thread, number)), Base));
-    text.insert(text.begin() + (text[0] == '-'), {'0', Letter});
-    return Str::from_latin1(thread, text);
+    std::string digits = TRY(int_to_text(thread, TRY(to_exact_int(thread, number)), Base));
+    Ref<Str> text = TRY(allocate_narrow_str(thread, std::ssize(digits) + 2, true));
+    copy_bytes(text->data() + 2, digits.data(), digits.size());
+    const char prefix[] = {'-', '0', Letter};
+    copy_bytes(text->data(), prefix + (digits[0] != '-'), 2 + (digits[0] == '-'));
+    return text;
 }
 
 constexpr MethodDef functions[] = {

@@ -1,9 +1,10 @@
 // Floats in hexadecimal: [sign] 0x digits . digits p exponent.
-#include <charconv>
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 
 #include "numbers.h"
+#include "pycore/hex.h"
 
 namespace pycore::builtins {
 namespace {
@@ -18,11 +19,11 @@ bool read_minus(std::string_view& text) { return !skip(text, '+') && skip(text, 
 
 // The next digit, or -1.
 int read_digit(std::string_view& text, int base) {
-    unsigned digit = 0;
-    if (text.empty() || std::from_chars(text.data(), text.data() + 1, digit, base).ptr == text.data())
+    int digit = text.empty() ? -1 : hex_digit_value(static_cast<uint8_t>(text[0]));
+    if (digit < 0 || digit >= base)
         return -1;
     text.remove_prefix(1);
-    return static_cast<int>(digit);
+    return digit;
 }
 
 std::optional<int64_t> read_exponent(std::string_view& text) {
@@ -74,9 +75,9 @@ Result<Ref<Str>> float_hex(Thread& thread, double number) {
 }
 
 Result<double> float_from_hex(Thread& thread, const Str& source) {
-    std::string utf8 = source.utf8();
-    std::string_view text = trim_ascii_space(utf8);
-    if (double special; text.find_first_of("nN") != text.npos && read_float(text, special) == text.size())
+    std::string_view text = trim_ascii_space(source.is_ascii() ? source.bytes() : "");
+    bool may_be_word = std::ranges::any_of(text, [](char letter) { return (letter | 0x20) == 'n'; });
+    if (double special; may_be_word && read_float(text, special) == text.size())
         return special;
 
     bool negative = read_minus(text);

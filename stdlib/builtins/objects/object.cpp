@@ -132,7 +132,7 @@ constinit const TypeSpec object_spec{
         [](Slots& slots) {
             slots.repr = object_repr;
             slots.str = [](Thread& thread, Value self) { return type_of(thread, self).slots.repr(thread, self); };
-            slots.hash = [](Thread&, Value self) -> Result<Hash> { return hash_identity(self); };
+            slots.hash = identity_hash_slot;
             slots.compare = object_compare;
             slots.get_attr = object_get_attr;
             slots.set_attr = object_set_attr;

@@ -289,9 +289,16 @@ Result<Owned> translate_bytes(Thread& thread, Value self, Value table, Value dro
         length -= std::count_if(bytes.begin(), bytes.end(), [&](uint8_t byte) { return is_dropped[byte]; });
     Draft draft = TRY(Draft::like(thread, self, length, 0xff));
     uint8_t* out = draft.at;
-    for (uint8_t byte : bytes) {
-        if (unwanted.length == 0 || !is_dropped[byte])
-            *out++ = mapping.data ? mapping.data[byte] : byte;
+    const uint8_t* image = mapping.data;
+    if (image && unwanted.length == 0) {
+#pragma clang loop unroll_count(4)
+        for (uint8_t byte : bytes)
+            *out++ = image[byte];
+    } else {
+        for (uint8_t byte : bytes) {
+            if (!is_dropped[byte])
+                *out++ = image ? image[byte] : byte;
+        }
     }
     if (self.is_exact<Bytes>() && bytes_of(draft.string) == bytes)
         return self;

@@ -78,11 +78,12 @@ Result<Owned> enter(Thread& thread, MemoryView& self) {
 
 Result<void> leave(Thread& thread, MemoryView& self, Args) { return release(thread, self); }
 
-Result<Ref<Bytes>> to_bytes(Thread& thread, MemoryView& self, std::optional<std::string> order) {
+Result<Ref<Bytes>> to_bytes(Thread& thread, MemoryView& self, const Str* order) {
     TRY(self.check_unreleased(thread));
-    if (order && order != "C" && order != "F" && order != "A")
+    CodePoint letter = !order ? 'C' : order->length() == 1 ? (*order)[0] : 0;
+    if (letter != 'C' && letter != 'F' && letter != 'A')
         return thread.raise(Exc::ValueError, "order must be 'C', 'F' or 'A'");
-    bool is_fortran = order == "F" || (order == "A" && is_contiguous(self.view, Order::Fortran));
+    bool is_fortran = letter == 'F' || (letter == 'A' && is_contiguous(self.view, Order::Fortran));
     return gather(thread, self.view, is_fortran ? Order::Fortran : Order::C);
 }
 

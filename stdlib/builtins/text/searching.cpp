@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "pycore/items.h"
 #include "shared_methods.h"
 
@@ -52,6 +54,46 @@ PYCORE_INLINE bool is_affix(TextView text, TextView affix) {
     return true;
 }
 
+// A short text is searched before a Searcher could be set up.
+PYCORE_INLINE bool is_short_search(TextView text, TextView needle) {
+    return text.length <= 16 && text.width == 1 && needle.width == 1 && needle.length > 0;
+}
+
+PYCORE_INLINE bool matches_at(TextView text, Index position, TextView needle) {
+    Index same = 0;
+    while (same < needle.length && text.data[position + same] == needle.data[same])
+        ++same;
+    return same == needle.length;
+}
+
+template <Side From>
+PYCORE_INLINE Index find_in(TextView text, TextView needle) {
+    if (!is_short_search(text, needle)) {
+        Searcher searcher{text, needle};
+        return From == Side::Left ? searcher.next(0) : searcher.previous(text.length);
+    }
+    for (Index last = text.length - needle.length, tried = 0; tried <= last; ++tried) {
+        if (Index position = From == Side::Left ? tried : last - tried; matches_at(text, position, needle))
+            return position;
+    }
+    return -1;
+}
+
+PYCORE_INLINE Index count_in(TextView text, TextView needle) {
+    if (!is_short_search(text, needle))
+        return Searcher{text, needle}.count(INT64_MAX);
+    if (needle.length == 1)
+        return std::count(text.data, text.data + text.length, needle.data[0]);
+    Index total = 0;
+    for (Index position = 0; position + needle.length <= text.length; ++position) {
+        if (matches_at(text, position, needle)) {
+            ++total;
+            position += needle.length - 1;
+        }
+    }
+    return total;
+}
+
 }  // namespace
 
 template <Side From>
@@ -62,8 +104,7 @@ Result<Index> find(Thread& thread, Value self, const Argument& needle, Value sta
     TextView text = view_of(self);
     if (!window.fit(text.length))
         return -1;
-    Searcher searcher{text.slice(window.start, window.end), wanted};
-    Index found = From == Side::Left ? searcher.next(0) : searcher.previous(window.end - window.start);
+    Index found = find_in<From>(text.slice(window.start, window.end), wanted);
     return found < 0 ? -1 : window.start + found;
 }
 
@@ -80,20 +121,7 @@ Result<Index> count(Thread& thread, Value self, const Argument& needle, Value st
     Operand operand;
     TextView wanted = TRY(read_needle(thread, operand, self, needle));
     TextView text = view_of(self);
-    if (!window.fit(text.length))
-        return 0;
-    // A short text is searched before a Searcher could be set up.
-    if (constexpr Index few = 24;
-        window.end - window.start <= few && text.width == 1 && wanted.width == 1 && wanted.length > 0) {
-        Index total = 0;
-        for (Index at = window.start; at + wanted.length <= window.end;) {
-            bool is_match = text.data[at] == wanted.data[0] && is_affix<Side::Left>(text.slice(at, window.end), wanted);
-            total += is_match;
-            at += is_match ? wanted.length : 1;
-        }
-        return total;
-    }
-    return Searcher{text.slice(window.start, window.end), wanted}.count(INT64_MAX);
+    return window.fit(text.length) ? count_in(text.slice(window.start, window.end), wanted) : 0;
 }
 
 template <Side At>

@@ -80,19 +80,15 @@ Result<Owned> translation_of(Thread& thread, Value table, CodePoint character) {
 }
 
 // Appends the run of ASCII text from `position` that is known to stay ASCII, and gives its end.
-Result<Index> translate_known(StrBuilder& translated, const Str& text, Index position, std::span<const Value> known) {
+Result<Index> translate_known(StrBuilder& translated, const Str& text, Index position, const uint8_t* ascii_of) {
     constexpr Index batch = 256;
-    constexpr uint64_t ascii_bits = 0x7f << 1;
     for (Index count = batch; count == batch; position += count) {
         char run[batch];
         const uint8_t* units = text.data() + position;
         Index limit = std::min(batch, text.length() - position);
-        for (count = 0; count < limit; ++count) {
-            Value mapped = known[units[count]];
-            if ((mapped.bits() & ~ascii_bits) != Value::small_int(0).bits())
-                break;
-            run[count] = static_cast<char>(mapped.as_small_int());
-        }
+#pragma clang loop unroll_count(4)
+        for (count = 0; count < limit && ascii_of[units[count]] < 0x80; ++count)
+            run[count] = static_cast<char>(ascii_of[units[count]]);
         if (count > 0)
             TRY(translated.append(std::string_view{run, static_cast<size_t>(count)}));
     }
@@ -102,10 +98,12 @@ Result<Index> translate_known(StrBuilder& translated, const Str& text, Index pos
 Result<Ref<Str>> translate(Thread& thread, const Str& self, Value table) {
     // The table is asked only once about each ASCII character that does not become a str.
     std::array<Value, 128> known;
+    std::array<uint8_t, 128> ascii_of;
+    ascii_of.fill(0x80);
     StrBuilder translated{thread};
     for (Index position = 0; position < self.length(); ++position) {
         if (self.is_ascii()) {
-            position = TRY(translate_known(translated, self, position, known));
+            position = TRY(translate_known(translated, self, position, ascii_of.data()));
             if (position == self.length())
                 break;
         }
@@ -115,6 +113,8 @@ Result<Ref<Str>> translate(Thread& thread, const Str& self, Value table) {
             mapped = TRY(translation_of(thread, table, character));
             if (character < known.size() && !mapped.is_object())
                 known[character] = mapped;
+            if (character < known.size() && mapped.is_small_int() && mapped.as_small_int() < 0x80)
+                ascii_of[character] = static_cast<uint8_t>(mapped.as_small_int());
         }
         if (mapped.is_small_int())
             TRY(translated.append(static_cast<CodePoint>(mapped.as_small_int())));
