@@ -2,6 +2,7 @@
 
 #include "pycore/attributes.h"
 #include "pycore/classes.h"
+#include "pycore/native.h"
 #include "pycore/semantics.h"
 
 namespace pycore::handlers {
@@ -54,6 +55,8 @@ Access plan_read(Thread& thread, Value object, Str& name, AttrCache& cache) {
         return Access::Uncached;
     if (attribute_type->has(BindsLikeFunction) && has_settled_type(thread, attribute))
         return has_dict ? Access::MethodPastDict : Access::Method;
+    if (!has_dict && (attribute.is_exact<ClassMethod>() || attribute.is_exact<StaticMethod>()))
+        return attribute.is<ClassMethod>() ? Access::ClassMethod : Access::StaticMethod;
     cache.global = lookup_place(thread, *shape.type, name);
     return has_dict || attribute_type->slots.descriptor_get ? Access::Uncached : Access::ClassValue;
 }
@@ -89,7 +92,9 @@ Access plan_class_read(Thread& thread, Value type, Str& name, AttrCache& cache) 
         return Access::Uncached;
     Type& metatype = type_of(thread, type);
     Value attribute = type.as<Type>().lookup(thread, name);
-    if (!attribute || metatype.slots.get_attr != type_get_attr || metatype.lookup(thread, name))
+    Value rival = metatype.lookup(thread, name);
+    bool may_be_overridden = rival && (type_of(thread, rival).slots.descriptor_set || !has_settled_type(thread, rival));
+    if (!attribute || metatype.slots.get_attr != type_get_attr || may_be_overridden)
         return Access::Uncached;
     cache.version = version_of(thread, type.as<Type>());
     cache.value_bits = attribute.bits();
@@ -99,6 +104,11 @@ Access plan_class_read(Thread& thread, Value type, Str& name, AttrCache& cache) 
         return Access::StaticMethod;
     if (attribute.is<Function>() && semantics(thread).class_gives_plain_function)
         return Access::Method;
+    if (attribute.has_kind(Kind::NativeMethod) || attribute.has_kind(Kind::SlotWrapper))
+        return Access::Method;
+    if (attribute.has_kind(Kind::NativeClassMethod) &&
+        type.as<Type>().is_subtype_of(*attribute.as<NativeFunction>().owner))
+        return Access::NativeClassMethod;
     cache.global = lookup_place(thread, type.as<Type>(), name);
     return type_of(thread, attribute).slots.descriptor_get ? Access::Uncached : Access::ClassValue;
 }

@@ -17,8 +17,9 @@ enum class Access : uint8_t {
     MethodPastDict,  // The same, unless the dict at `offset` has the name.
     Property,        // `value` is a property.
     Descriptor,      // `value` is a native data descriptor.
-    ClassMethod,     // `value` is a classmethod, read from the class.
+    ClassMethod,     // `value` is a classmethod.
     StaticMethod,
+    NativeClassMethod,
 };
 
 struct AttrCache : InlineCache {

@@ -2,6 +2,8 @@
 #include "attributes.h"
 
 #include "pycore/attributes.h"
+#include "pycore/dispatch.h"
+#include "pycore/native.h"
 
 namespace pycore::handlers {
 namespace {
@@ -50,13 +52,29 @@ PYCORE_INLINE Step load_descriptor(Thread& thread, Value object, Name, AttrCache
     return type_of(thread, descriptor).slots.descriptor_get(thread, descriptor, object, type_of(thread, object));
 }
 
-PYCORE_INLINE Step load_from_module(Value module, Name, AttrCache& cache) {
-    if (!module.is_exact<Module>() || module.as<Module>().globals().keys_version != cache.version) [[unlikely]]
-        return Step::miss();
-    return *cache.global;
+// For a value that is no object, such as a small int.
+bool plan_immediate_read(Thread& thread, Value object, Str& name, Kind wanted, AttrCache& cache) {
+    Type& type = type_of(thread, object);
+    Value found = object.is_object() ? Value{} : type.lookup(thread, name);
+    if (!found.has_kind(wanted))
+        return false;
+    cache.version = version_of(thread, type);
+    cache.value_bits = found.bits();
+    return true;
 }
-bool plans_module(Thread& thread, Value module, Name name, AttrCache& cache) {
-    return plan_module_read(thread, module, name, cache);
+
+PYCORE_INLINE bool covers_immediate(Thread& thread, Value object, const AttrCache& cache) {
+    return !object.is_object() && type_of(thread, object).version == cache.version;
+}
+
+bool plans_immediate_property(Thread& thread, Value object, Name name, AttrCache& cache) {
+    return plan_immediate_read(thread, object, name, Kind::NativeProperty, cache);
+}
+
+PYCORE_INLINE Step load_immediate_property(Thread& thread, Value object, Name, AttrCache& cache) {
+    if (!covers_immediate(thread, object, cache)) [[unlikely]]
+        return Step::miss();
+    return cache.value().as<NativeProperty>().def->get(thread, object);
 }
 
 PYCORE_INLINE bool covers_class(Value type, const AttrCache& cache) {
@@ -129,6 +147,25 @@ PYCORE_INLINE Effect load_class_method(Movable type, Name, Out callee, Out self,
     return give_method(callee, self, cache.value().as<ClassMethod>().callable, type.take());
 }
 
+// An observer is shown the bound method.
+PYCORE_INLINE Effect load_native_class_method(Thread& thread, Movable type, Name, Out callee, Out self,
+                                              AttrCache& cache) {
+    if (!covers_class(type, cache) || is_diverted(thread)) [[unlikely]]
+        return Effect::miss();
+    return give_method(callee, self, cache.value().object(), type.take());
+}
+
+// A classmethod or staticmethod that is reached through an instance.
+template <class Wrapper>
+PYCORE_INLINE Effect load_wrapped_method(Thread&, Movable object, Name, Out callee, Out self, AttrCache& cache) {
+    Owned function = cache.covers(object) ? cache.value().as<Wrapper>().callable : Owned{};
+    if (!function) [[unlikely]]
+        return Effect::miss();
+    Owned type = *object.object().shape->type;
+    Owned instance = object.take();
+    return give_found(callee, self, {std::move(function), std::is_same_v<Wrapper, ClassMethod>}, std::move(type));
+}
+
 PYCORE_INLINE Effect load_shared_method(Thread& thread, Movable object, Name name, Out callee, Out self,
                                         AttrCache& cache) {
     if (object.is_object()) [[likely]] {
@@ -137,24 +174,19 @@ PYCORE_INLINE Effect load_shared_method(Thread& thread, Movable object, Name nam
             return give_method(callee, self, entry.cache.value().object(), object.take());
         if (entry.access == Access::MethodPastDict)
             return load_method_past_dict(object, name, callee, self, entry.cache);
+        if (entry.access == Access::Field)
+            return load_callee<load_field>(thread, object, name, callee, self, entry.cache);
     }
     return load_method(thread, object, name, callee, self, cache);
 }
 
-// For a value that is no object, such as a small int.
 bool plans_immediate_method(Thread& thread, Value object, Name name, Out, Out, AttrCache& cache) {
-    Type& type = type_of(thread, object);
-    Value method = object.is_object() ? Value{} : type.lookup(thread, name);
-    if (!method.has_kind(Kind::NativeMethod))
-        return false;
-    cache.version = version_of(thread, type);
-    cache.value_bits = method.bits();
-    return true;
+    return plan_immediate_read(thread, object, name, Kind::NativeMethod, cache);
 }
 
 PYCORE_INLINE Effect load_immediate_method(Thread& thread, Movable object, Name, Out callee, Out self,
                                            AttrCache& cache) {
-    if (object.is_object() || type_of(thread, object).version != cache.version) [[unlikely]]
+    if (!covers_immediate(thread, object, cache)) [[unlikely]]
         return Effect::miss();
     return give_method(callee, self, cache.value().object(), object.take());
 }
@@ -245,12 +277,13 @@ constexpr auto on_class = plans<plan_class_read, Found>;
 
 constexpr Opcode load_forms[] = {
     field_form,
-    form<load_from_module, plans_module>("LOAD_ATTR_MODULE"),
+    module_attr_form,
     form<load_from_dict, on_instance<Access::InDict>>("LOAD_ATTR_DICT"),
     form<load_class_value, on_instance<Access::ClassValue>>("LOAD_ATTR_INHERITED"),
     form<load_property, on_instance<Access::Property>>("LOAD_ATTR_PROPERTY"),
     form<load_descriptor, on_instance<Access::Descriptor>>("LOAD_ATTR_DESCRIPTOR"),
     form<load_from_class<Access::ClassValue>, on_class<Access::ClassValue>>("LOAD_ATTR_OF_CLASS"),
+    form<load_immediate_property, plans_immediate_property>("LOAD_ATTR_OF_IMMEDIATE"),
     form<load_shared, plans_shared<SharedReads>>("LOAD_ATTR_ANY_SHAPE"),
 };
 constexpr Opcode method_forms[] = {
@@ -263,6 +296,12 @@ constexpr Opcode method_forms[] = {
         "LOAD_METHOD_STATIC"),
     form<load_immediate_method, plans_immediate_method>("LOAD_METHOD_OF_IMMEDIATE"),
     form<load_class_method, for_method<on_class<Access::ClassMethod>>>("LOAD_METHOD_CLASSMETHOD"),
+    form<load_native_class_method, for_method<on_class<Access::NativeClassMethod>>>("LOAD_METHOD_NATIVE_CLASSMETHOD"),
+    form<load_wrapped_method<ClassMethod>, for_method<on_instance<Access::ClassMethod>>>("LOAD_METHOD_OWN_CLASSMETHOD"),
+    form<load_wrapped_method<StaticMethod>, for_method<on_instance<Access::StaticMethod>>>("LOAD_METHOD_OWN_STATIC"),
+    form<load_callee<load_class_value>, for_method<on_instance<Access::ClassValue>>>("LOAD_METHOD_INHERITED"),
+    form<load_callee<load_from_class<Access::ClassValue>>, for_method<on_class<Access::ClassValue>>>(
+        "LOAD_METHOD_VALUE_OF_CLASS"),
     form<load_shared_method, for_method<plans_shared<SharedReads>>>("LOAD_METHOD_ANY_SHAPE"),
 };
 constexpr Opcode store_forms[] = {

@@ -31,6 +31,16 @@ PYCORE_INLINE Step load_field(Value object, Name, AttrCache& cache) {
 }
 inline constexpr auto field_form = form<load_field, plans<plan_read, Access::Field>>("LOAD_ATTR_FIELD");
 
+PYCORE_INLINE Step load_from_module(Value module, Name, AttrCache& cache) {
+    if (!module.is_exact<Module>() || module.as<Module>().globals().keys_version != cache.version) [[unlikely]]
+        return Step::miss();
+    return *cache.global;
+}
+inline bool plans_module(Thread& thread, Value module, Name name, AttrCache& cache) {
+    return plan_module_read(thread, module, name, cache);
+}
+inline constexpr auto module_attr_form = form<load_from_module, plans_module>("LOAD_ATTR_MODULE");
+
 // The outputs are dead temporaries, or the object's own register, which take() has cleared.
 PYCORE_INLINE Effect give_method(Out callee, Out self, Owned function, Owned receiver) {
     new (&callee.place) Owned{std::move(function)};

@@ -1,8 +1,10 @@
 // Calls with positional arguments.
 #include "calls.h"
-#include "pycore/semantics.h"
 
 #include <algorithm>
+
+#include "items.h"
+#include "pycore/dispatch.h"
 
 namespace pycore::handlers {
 namespace {
@@ -203,6 +205,30 @@ struct IsInstance : KnownNative<"isinstance"> {
     }
 };
 
+struct DictGet : KnownNative<"get", Kind::Dict> {
+    static constexpr const char* label = "CALL_DICT_GET";
+    PYCORE_INLINE static bool suits(Thread&, Sources sources, CallCache& cache) {
+        return sources[0].has_kind(Kind::NativeMethod) && is_callee(sources, cache) && sources[1].is<Dict>();
+    }
+    PYCORE_INLINE static Step run(Thread& thread, Sources sources, CallCache&) {
+        Value found = TRY(look_up(thread, sources[1].as<Dict>(), sources[2]));
+        return finish_native_call(sources, Owned{found ? found : sources.count > 3 ? sources[3] : None});
+    }
+};
+
+// next() of a generator that a variable keeps alive, which then needs no nested loop.
+struct NextOfGenerator : KnownNative<"next"> {
+    static constexpr const char* label = "CALL_NEXT";
+    PYCORE_INLINE static bool suits(Thread& thread, Sources sources, CallCache& cache) {
+        return is_callee(sources, cache) && !(sources.entries[1] & 1) && sources[1].is_exact<Generator>() &&
+               can_resume(thread, sources[1].as<Generator>()) && !is_diverted(thread);
+    }
+    PYCORE_INLINE static Step run(Thread& thread, Sources sources, CallCache&) {
+        sources.release(0);
+        return Step::enter(resume(thread, sources[1].as<Generator>(), None, OnReturn::EndSend));
+    }
+};
+
 // min() or max() of small ints, or of floats.
 template <FixedString Text, CompareOp Beats>
 struct Extreme : KnownNative<Text> {
@@ -273,6 +299,9 @@ constexpr Opcode call_forms[] = {
     call_form<Length, 2>,
     call_form<IsInstance, 3>,
     call_form<Append, 3>,
+    call_form<DictGet, 3>,
+    call_form<DictGet, 4>,
+    call_form<NextOfGenerator, 2>,
     call_form<TypeOf, 2>,
     call_form<ListedRange, 2>,
     call_form<ListedRange, 3>,
@@ -326,6 +355,7 @@ constexpr Fusion call_fusions[] = {
     fuse_as<call_form_body<IteratedRange<ListedRange>, 3>>(call_form<ListedRange, 3>, op_get_iter),
     fuse(call_form<Append, 3>, op_pop),
     fuse(call_form<NativeMethod, 3>, op_pop),
+    fuse(call_form<NativeMethod, 2>, op_pop),
 };
 
 }  // namespace

@@ -130,17 +130,18 @@ struct NativeWithDefaults {
     }
 };
 
-// Base of the forms that do a built-in function's work in line. The cache holds its definition, which is static.
-template <FixedString Text>
+// Base of the forms that do the work of a built-in function, or of a method of `Owner`, in line.
+// The cache holds its definition, which is static.
+template <FixedString Text, Kind Owner = Kind::Native>
 struct KnownNative {
     static bool prepare(Thread& thread, Sources sources, CallCache& cache) {
         auto* function = sources[0].as_if<NativeFunction>();
         if (!function || function->def->name() != Text.view() || function->passes_self)
             return false;
         cache.target = function->def;
-        if (function->owner)
-            return function->owner.get() == &thread.type(Kind::List);
-        return function->module_name.is<Str>() &&
+        if (Owner != Kind::Native)
+            return function->kind == Kind::NativeMethod && function->owner.get() == &thread.type(Owner);
+        return !function->owner && function->module_name.is<Str>() &&
                function->module_name.as<Str>().equals(dialect_name(thread, "builtins"));
     }
     PYCORE_INLINE static bool is_callee(Sources sources, const CallCache& cache) {
@@ -156,13 +157,14 @@ struct Length : KnownNative<"len"> {
         Index count = container.is_exact<List>()    ? container.as<List>().length()
                       : container.is_exact<Str>()   ? container.as<Str>().length()
                       : container.is_exact<Tuple>() ? container.as<Tuple>().length()
+                      : container.is_exact<Dict>()  ? container.as<Dict>().length()
                                                     : TRY(length(thread, container));
         sources.release();
         return make_int(thread, count);
     }
 };
 
-struct Append : KnownNative<"append"> {
+struct Append : KnownNative<"append", Kind::List> {
     static constexpr const char* label = "CALL_APPEND";
     PYCORE_INLINE static bool suits(Thread&, Sources sources, CallCache& cache) {
         return sources[0].has_kind(Kind::NativeMethod) && is_callee(sources, cache) && sources[1].is<List>();

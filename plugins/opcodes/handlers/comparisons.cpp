@@ -1,7 +1,8 @@
 // Comparisons, identity, membership and `not`, each fused with the jump that usually follows.
-#include "control.h"
+#include "items.h"
 #include "pycore/items.h"
 #include "pycore/set.h"
+#include "pycore/str_comparison.h"
 
 namespace pycore::handlers {
 namespace {
@@ -39,14 +40,9 @@ struct ExactStr : Value {
 template <CompareOp Op, class Right>
 PYCORE_INLINE Step compare_strs(Str& left, Right right, Only<Op>) {
     const Str& other = right;
-    if constexpr (Op != Equal && Op != NotEqual) {
-        // Each ends with a zero, so both have a first code point.
-        int order = left[0] != other[0] ? static_cast<int>(left[0] - other[0]) : left.compare(other);
-        return Step::boolean(holds(Op, order, 0));
-    }
-    bool is_equal =
-        &left == &other || (left.length() == other.length() && left.data()[0] == other.data()[0] && left.equals(other));
-    return Step::boolean(is_equal == (Op == Equal));
+    if constexpr (Op != Equal && Op != NotEqual)
+        return Step::boolean(holds(Op, order_of_texts(left, other), 0));
+    return Step::boolean((&left == &other || is_same_text(left, other)) == (Op == Equal));
 }
 
 // Objects that keep object's own comparison, such as enum members, are equal only to themselves.
@@ -62,6 +58,10 @@ PYCORE_INLINE Step compare_identities(Thread& thread, Value left, Value right, C
 constexpr auto identity_form = form<compare_identities, are_compared_by_identity>("COMPARE_IDENTITIES");
 
 PYCORE_INLINE Step compare_two_tuples(Thread& thread, Tuple& left, Tuple& right, CompareOp op) {
+    // Most are decided by their first items.
+    if (left.length() > 0 && right.length() > 0 && left[0] != right[0] && left[0].is_small_int() &&
+        right[0].is_small_int())
+        return Step::boolean(holds(op, left[0].as_small_int(), right[0].as_small_int()));
     return compare_tuples(thread, left, right, op);
 }
 
@@ -89,14 +89,11 @@ PYCORE_INLINE Step contains_op(Thread& thread, Value item, Container container, 
     return Step::boolean(TRY(contains(thread, container, item)) != bool(negates));
 }
 PYCORE_INLINE Step in_dict(Thread& thread, Value key, Dict& dict, Immediate negates) {
-    return Step::boolean(bool{TRY(dict.get(thread, key))} != bool(negates));
+    return Step::boolean(bool{TRY(look_up(thread, dict, key))} != bool(negates));
 }
 template <class Text>
 PYCORE_INLINE Step in_str(Str& part, Text container, Immediate negates) {
-    const Str& text = container;
-    if (part.length() != 1 || part.width() != 1 || text.width() != 1)
-        return Step::boolean((text.find(part, 0, text.length()) >= 0) != bool(negates));
-    return Step::boolean((__builtin_memchr(text.data(), part.data()[0], text.length()) != nullptr) != bool(negates));
+    return Step::boolean(has_substring(container, part) != bool(negates));
 }
 // A set as the item is looked up as a frozenset, which the type's slot knows.
 PYCORE_INLINE Step in_set(Thread& thread, Value item, Set& set, Immediate negates) {
@@ -156,6 +153,8 @@ constexpr Fusion comparison_fusions[] = {
     WITH_JUMPS(identity_form),
     WITH_JUMPS(op_contains_const),
     WITH_JUMPS(in_constant_str_form),
+    WITH_JUMPS(in_str_form),
+    WITH_JUMPS(op_contains),
     WITH_JUMPS(dict_form),
     WITH_JUMPS(set_form),
 };

@@ -29,9 +29,17 @@ PYCORE_INLINE Step get_byte(Sequence& bytes, SmallInt key) {
 
 template <class Key>
 PYCORE_INLINE Step get_from_dict(Thread& thread, Dict& dict, Key key) {
-    if (Value value = TRY(dict.get(thread, key))) [[likely]]
+    if (Value value = TRY(look_up(thread, dict, key))) [[likely]]
         return value;
     return thread.raise_with(Exc::KeyError, key);
+}
+
+PYCORE_INLINE Effect set_in_dict(Thread& thread, Owned value, Dict& dict, Value key) {
+    DictEntry* entry = nullptr;
+    if (!find_at_once(dict, key, entry) || !entry)
+        return dict.set(thread, key, std::move(value));
+    entry->value = std::move(value);
+    return {};
 }
 
 // Such as a defaultdict or a Counter, which keep dict's own slots.
@@ -42,21 +50,19 @@ bool acts_as_dict(Thread& thread, Value container) {
 PYCORE_INLINE Step get_from_subclass(Thread& thread, Value dict, Value key) {
     if (!acts_as_dict<&Slots::get_item>(thread, dict)) [[unlikely]]
         return Step::miss();
+    if (DictEntry* entry = nullptr; find_at_once(dict.as<Dict>(), key, entry) && entry)
+        return entry->value;
     return thread.type(Kind::Dict).slots.get_item(thread, dict, key);
 }
 PYCORE_INLINE Effect set_in_subclass(Thread& thread, Movable value, Value dict, Value key) {
     if (!acts_as_dict<&Slots::set_item>(thread, dict)) [[unlikely]]
         return Effect::miss();
-    return dict.as<Dict>().set(thread, key, value.take());
+    return set_in_dict(thread, value.take(), dict.as<Dict>(), key);
 }
 bool sets_as_dict(Thread& thread, Value, Value dict) { return acts_as_dict<&Slots::set_item>(thread, dict); }
 
 Effect set_item_op(Thread& thread, Value value, Value container, Value key) {
     return resolve_set_item(thread, container, key, value);
-}
-
-PYCORE_INLINE Effect set_in_dict(Thread& thread, Owned value, Dict& dict, Value key) {
-    return dict.set(thread, key, std::move(value));
 }
 
 PYCORE_INLINE Effect set_byte(SmallInt value, ByteArray& bytes, SmallInt key) {

@@ -1,9 +1,17 @@
-// The forms that index lists and tuples.
+// The forms that index lists, tuples and dicts.
 #pragma once
 
 #include "control.h"
+#include "pycore/plain_lookup.h"
 
 namespace pycore::handlers {
+
+// Dict::get(), with the commonest case in line.
+PYCORE_INLINE Result<Value> look_up(Thread& thread, const Dict& dict, Value key) {
+    if (DictEntry* entry = nullptr; find_at_once(dict, key, entry))
+        return entry ? entry->value.get() : Value{};
+    return dict.get(thread, key);
+}
 
 // Makes a negative index count from the end. Gives false if it is out of range.
 PYCORE_INLINE bool resolve_index(Index& index, Index length) {

@@ -52,18 +52,6 @@ Effect make_cell(Thread& thread, Slot local) {
     return {};
 }
 
-PYCORE_INLINE Effect copy_free_vars(Frame& frame) {
-    const Tuple* closure = frame.function->closure.get();
-    const Code& code = *frame.code;
-    if (!closure || closure->length() != code.free_count) [[unlikely]]
-        return Effect::miss();
-    Owned* slot = frame.registers() + code.local_names->length() - code.free_count;
-#pragma clang loop unroll(disable)
-    for (Value cell : *closure)
-        new (slot++) Owned{cell};
-    return {};
-}
-
 PYCORE_INLINE Effect store_cell(Thread&, Slot cell, Movable value) {
     if (!cell.place.is_exact<Cell>()) [[unlikely]]
         return Effect::miss();
@@ -136,7 +124,7 @@ constexpr Opcode variable_opcodes[] = {
     opcode<clear_local>("CLEAR_LOCAL", "local", "Unbinds a local, whether or not it is bound."),
     opcode<delete_local>("DELETE_LOCAL", "local", "Unbinds a local."),
     opcode<make_cell>("MAKE_CELL", "local", "Puts a local in a new cell."),
-    opcode<copy_free_vars>("COPY_FREE_VARS", "", "Brings in the cells of the function's closure."),
+    op_copy_free_vars,
     op_load_cell,
     opcode<store_cell>("STORE_CELL", "cell, value", "Writes a variable that a closure shares."),
     opcode<delete_cell>("DELETE_CELL", "cell", "Empties a cell."),

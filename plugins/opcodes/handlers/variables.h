@@ -12,6 +12,20 @@ PYCORE_INLINE Step load_cell(Thread& thread, Frame& frame, Slot cell) {
 }
 inline constexpr auto op_load_cell = opcode<load_cell>("LOAD_CELL", "cell", "Reads a variable that a closure shares.");
 
+PYCORE_INLINE Effect copy_free_vars(Frame& frame) {
+    const Tuple* closure = frame.function->closure.get();
+    const Code& code = *frame.code;
+    if (!closure || closure->length() != code.free_count) [[unlikely]]
+        return Effect::miss();
+    Owned* slot = frame.registers() + code.local_names->length() - code.free_count;
+#pragma clang loop unroll(disable)
+    for (Value cell : *closure)
+        new (slot++) Owned{cell};
+    return {};
+}
+inline constexpr auto op_copy_free_vars =
+    opcode<copy_free_vars>("COPY_FREE_VARS", "", "Brings in the cells of the function's closure.");
+
 struct GlobalCache : InlineCache {
     uint64_t globals_version;
     uint64_t builtins_version;

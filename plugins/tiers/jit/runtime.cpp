@@ -5,6 +5,7 @@
 #include "pycore/exception.h"
 #include "pycore/items.h"
 #include "pycore/semantics.h"
+#include "pycore/str_comparison.h"
 #include "pycore/tuple_building.h"
 
 namespace pycore::jit::runtime {
@@ -123,20 +124,9 @@ Result<Owned> assign_item(Thread& thread, Value container, Value key, Value valu
     return None;
 }
 
-int64_t strs_are_equal(const Str& left, const Str& right) {
-    return &left == &right ||
-           (left.length() == right.length() && left.data()[0] == right.data()[0] && left.equals(right));
-}
-
-int64_t compare_strs(const Str& left, const Str& right) {
-    return left[0] != right[0] ? int64_t{left[0]} - int64_t{right[0]} : left.compare(right);
-}
-
-int64_t str_contains(const Str& text, const Str& part) {
-    if (part.length() != 1 || part.width() != 1 || text.width() != 1)
-        return text.find(part, 0, text.length()) >= 0;
-    return __builtin_memchr(text.data(), part.data()[0], text.length()) != nullptr;
-}
+int64_t strs_are_equal(const Str& left, const Str& right) { return &left == &right || is_same_text(left, right); }
+int64_t compare_strs(const Str& left, const Str& right) { return order_of_texts(left, right); }
+int64_t str_contains(const Str& text, const Str& part) { return has_substring(text, part); }
 
 int64_t has_name(Value dict_or_empty, const Str& name) {
     return dict_or_empty.is_object() && dict_or_empty.as<Dict>().find_name(name);

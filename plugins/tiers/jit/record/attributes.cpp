@@ -89,7 +89,7 @@ std::optional<Input> Recorder::read_descriptor(const Input& object, Value descri
 std::optional<Recorder::Found> Recorder::find_in_class(Input& type, Str& name) {
     AttrCache cache{};
     Access access = handlers::plan_class_read(thread_, type.seen, name, cache);
-    if (access == Access::Uncached || !expect_same(type))
+    if (access == Access::Uncached || access == Access::NativeClassMethod || !expect_same(type))
         return {};
     std::optional<Input> value;
     if (access == Access::Method)
@@ -118,7 +118,7 @@ std::optional<Recorder::Found> Recorder::find_attribute(Input& object, Str& name
         return value ? std::optional{Found{*value}} : std::nullopt;
     }
     Access access = handlers::plan_read(thread_, object.seen, name, cache);
-    if (access == Access::Uncached || !expect_shape(object))
+    if (access == Access::Uncached || access == Access::ClassMethod || !expect_shape(object))
         return {};
     Found::How how = Found::How::AsItIs;
     if (access == Access::Field) {
@@ -133,7 +133,9 @@ std::optional<Recorder::Found> Recorder::find_attribute(Input& object, Str& name
     } else if (access == Access::Property) {
         value = read_wrapped(cache.value().as<Property>().getter);
         how = Found::How::Getter;
-    } else {
+    } else if (access == Access::StaticMethod) {
+        value = read_wrapped(cache.value().as<StaticMethod>().callable);
+    } else if (access == Access::Method || access == Access::MethodPastDict) {
         if (access == Access::MethodPastDict) {
             Id holder = lir_.load({word(object), static_cast<int32_t>(cache.offset)});
             expect_flag(call(call_of(runtime::has_name), {holder, bits(name)}), false, Reason::Shape);

@@ -218,7 +218,6 @@ bool Recorder::make_function() {
         {offset_of(&Function::name), own(bits(sample.value()->name))},
         {offset_of(&Function::qualified_name), own(bits(sample.value()->qualified_name))},
         {offset_of(&Function::module), own(module->id)},
-        {offset_of(&Function::doc), own(bits(sample.value()->doc))},
         {offset_of(&Function::closure), has_closure ? state_.own(take(parts[0])) : closure},
     });
     return give(function, {}, true);

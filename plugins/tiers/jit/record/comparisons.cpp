@@ -9,7 +9,6 @@ constexpr Condition conditions[] = {Condition::Less,     Condition::LessEqual, C
                                     Condition::NotEqual, Condition::Greater,   Condition::GreaterEqual};
 
 bool is_equality(CompareOp op) { return op == CompareOp::Equal || op == CompareOp::NotEqual; }
-bool is_small(Value value) { return value.is_small_int() || value.is_bool(); }
 
 bool is_exact_as_float(Value value) {
     return is_exact_float(value) || (value.is_small_int() && std::abs(value.as_small_int()) < int64_t{1} << 53);

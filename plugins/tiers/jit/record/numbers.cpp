@@ -13,7 +13,6 @@ using enum BinaryOp;
 constexpr int64_t most_limbs = 1 << 16;
 constexpr int64_t exact_in_float = int64_t{1} << 53;
 
-bool is_small(Value value) { return value.is_small_int() || value.is_bool(); }
 int64_t small_number(Value value) { return value.is_bool() ? value.as_bool() : value.as_small_int(); }
 bool is_real(Value value) { return is_small(value) || is_exact_float(value); }
 double real_number(Value value) {

@@ -20,6 +20,8 @@ struct Input {
 };
 using Inputs = std::vector<Input>;
 
+inline bool is_small(Value value) { return value.is_small_int() || value.is_bool(); }
+
 class Recorder {
 public:
     struct Outcome {
