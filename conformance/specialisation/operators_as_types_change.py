@@ -41,5 +41,5 @@ for symbol in "+ - * / // % ** << >> & | ^ < <= == != > >=".split():
             for value in values:
                 operands = (eval(text), value) if swapped else (value, eval(text))
                 if not is_huge(symbol, *operands):
-                    with_constants += [outcome(function, value) for _ in range(4)]
+                    with_constants += [outcome(function, value) for _ in range(10)]
     print(symbol, len(seen), digest(seen), digest(with_constants))
