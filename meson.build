@@ -10,9 +10,9 @@ if cpp.get_id() != 'clang' or cpp.version().version_compare('<19')
   error('pycore needs Clang 19 or later, for guaranteed tail calls.')
 endif
 
-# Contraction into fused multiply-adds would change float results.
+# Contraction into fused multiply-adds would change float results. A loop's pragma is a hint that some builds ignore.
 add_project_arguments('-fno-exceptions', '-fno-strict-aliasing', '-ffp-contract=off', '-fno-math-errno',
-  '-Wno-missing-designated-field-initializers',
+  '-Wno-missing-designated-field-initializers', '-Wno-pass-failed',
   '-fvisibility-inlines-hidden', '-fno-semantic-interposition', '-DPYCORE_VERSION="@0@"'.format(meson.project_version()),
   language: 'cpp')
 if get_option('buildtype') == 'release'
