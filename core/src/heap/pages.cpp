@@ -472,7 +472,7 @@ Object& adopt_large(Thread& thread, Shape& shape, void* memory, size_t size, boo
     if (void* smaller = shrinks ? std::realloc(memory, size) : nullptr)
         memory = smaller;
     note_bulk(thread, size);
-    return begin_object(report_allocation(thread, memory, size), shape, size, true);
+    return begin_object(report_allocation(thread, memory, size), shape, 0, true);
 }
 
 void free_large(Object& object, bool traced) {
