@@ -8,7 +8,7 @@ namespace pycore {
 
 void InterpreterLock::share(Thread& holder) {
     if (!is_shared_) {
-        is_shared_ = true;
+        is_shared_ = is_held_ = true;
         holder_ = &holder;
     }
 }
@@ -16,7 +16,7 @@ void InterpreterLock::share(Thread& holder) {
 void InterpreterLock::wait_for_turn(std::unique_lock<std::mutex>& guard, Thread& thread) {
     auto is_shut_out = [&] { return survivor_ && survivor_ != &thread; };
     ++waiting_;
-    while (holder_ && !is_shut_out()) {
+    while (is_held_ && !is_shut_out()) {
         uint64_t turns_before = turns_;
         bool timed_out = released_.wait_for(guard, std::chrono::duration<double>{interval}) == std::cv_status::timeout;
         if (timed_out && holder_ && turns_ == turns_before && !is_shut_out())
@@ -32,6 +32,7 @@ void InterpreterLock::wait_for_turn(std::unique_lock<std::mutex>& guard, Thread&
         while (true)
             pause();
     }
+    is_held_ = true;
     holder_ = &thread;
 }
 
@@ -46,6 +47,16 @@ void InterpreterLock::release() {
     if (!is_shared_)
         return;
     std::lock_guard guard{mutex_};
+    hand_over();
+}
+
+void InterpreterLock::forget_holder() {
+    std::lock_guard guard{mutex_};
+    holder_ = nullptr;
+}
+
+void InterpreterLock::hand_over() {
+    is_held_ = false;
     holder_ = nullptr;
     released_.notify_one();
 }
@@ -54,8 +65,7 @@ void InterpreterLock::yield(Thread& thread) {
     std::unique_lock guard{mutex_};
     if (waiting_ == 0)
         return;
-    holder_ = nullptr;
-    released_.notify_one();
+    hand_over();
     taken_.wait(guard, [this, turns_before = turns_] { return turns_ != turns_before; });
     wait_for_turn(guard, thread);
 }

@@ -83,6 +83,7 @@ void* run_thread(void* argument) {
     launch.reset();
     clear_thread(thread);
     finish_running(thread);
+    table.lock.forget_holder();
     delete &thread;
     table.lock.release();
     return nullptr;

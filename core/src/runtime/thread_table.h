@@ -17,6 +17,7 @@ public:
     bool is_shared() const { return is_shared_; }
     void acquire(Thread& thread);
     void release();
+    void forget_holder();        // The lock stays held, by a thread that is about to be deleted.
     void yield(Thread& thread);  // Does not take the lock back until a waiting thread has had it.
     void close_to_all_but(Thread& thread) { survivor_ = &thread; }
 
@@ -24,11 +25,13 @@ public:
 
 private:
     void wait_for_turn(std::unique_lock<std::mutex>& guard, Thread& thread);
+    void hand_over();
 
     std::mutex mutex_;
     std::condition_variable released_;
     std::condition_variable taken_;
-    Thread* holder_ = nullptr;
+    bool is_held_ = false;
+    Thread* holder_ = nullptr;  // Whom to ask for the lock.
     std::atomic<Thread*> survivor_ = nullptr;
     uint64_t turns_ = 0;
     int waiting_ = 0;
