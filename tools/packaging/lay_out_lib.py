@@ -1,7 +1,7 @@
 """Puts one version of CPython's Lib, and pycore's own Python modules for it, into a home folder.
 
-A build folder gets links, so that caches land there and never in CPython's own folders.
-An install gets copies, without the tests, and precompiled by the pycore that was just installed.
+A build folder gets a copy, so that caches land there and never in CPython's own folders.
+An install gets one without the tests, precompiled by the pycore that was just installed.
 """
 
 import os
@@ -23,13 +23,7 @@ REPLACED = ("site.py",)
 
 def lay_out(lib: Path, target: Path, *, installing: bool) -> None:
     left_out = (*CPYTHON_ONLY, "test", "idle_test") if installing else CPYTHON_ONLY
-    shutil.copytree(
-        lib,
-        target,
-        ignore=shutil.ignore_patterns(*left_out),
-        copy_function=shutil.copy2 if installing else link,
-        dirs_exist_ok=True,
-    )
+    shutil.copytree(lib, target, ignore=shutil.ignore_patterns(*left_out), dirs_exist_ok=True)
     for name in REPLACED:
         (target / name).unlink()
     shutil.rmtree(target / "config", ignore_errors=True)

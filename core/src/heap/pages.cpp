@@ -21,12 +21,10 @@ namespace {
 constexpr size_t megabyte = size_t{1} << 20;
 constexpr size_t reserve_size = 16 * megabyte;
 constexpr size_t system_page_size = 4096;
-// Small programs stay small. Larger ones take far fewer page faults with huge pages.
+// A huge page takes as long as a hundred page faults, but a program may leave most of it unused. So the first arena,
+// of which start-up touches more than that, is one, and then only those of a large heap.
 constexpr size_t arenas_before_huge_pages = 8;
-// A program that has imported this much is likely to go on and fill one.
-constexpr size_t imports_before_huge_page = 160 * size_t{1024};
 // In between, asking for several pages at once is cheaper than a fault on each.
-constexpr size_t pages_before_batches = 48;
 constexpr size_t pages_in_batch = 8;
 constexpr size_t unused_bytes_kept = 32 * megabyte;
 constexpr size_t bulk_between_runs = 64 * megabyte;
@@ -79,11 +77,6 @@ bool restore_reserve(HeapState& heap) {
     return heap.reserve != nullptr;
 }
 
-// Then the rest of the first arena is left untouched, and the second is a huge page.
-bool expects_many_modules(const HeapState& heap) {
-    return heap.arenas.size() == 1 && heap.imported_bytes >= imports_before_huge_page;
-}
-
 bool add_arena(HeapState& heap) {
     auto* mapped = static_cast<std::byte*>(map_memory(2 * Arena::size, PROT_READ | PROT_WRITE));
     if (!mapped)
@@ -92,19 +85,11 @@ bool add_arena(HeapState& heap) {
     if (lead != 0)
         munmap(mapped, lead);
     munmap(mapped + lead + Arena::size, Arena::size - lead);
-    bool is_huge = (heap.arenas.size() >= arenas_before_huge_pages || expects_many_modules(heap)) &&
+    bool is_huge = (heap.arenas.empty() || heap.arenas.size() >= arenas_before_huge_pages) &&
                    madvise(mapped + lead, Arena::size, MADV_HUGEPAGE) == 0;
     heap.arenas.push_back(std::make_unique<Arena>(Arena{.heap = &heap, .memory = mapped + lead, .is_huge = is_huge}));
     ++heap.empty_arena_count;
     return true;
-}
-
-bool is_small(const HeapState& heap) {
-    return heap.arenas.size() == 1 && heap.arenas[0]->pages_begun < pages_before_batches;
-}
-
-void populate(const Arena& arena, size_t first_page, size_t page_count) {
-    madvise(&arena.page(first_page), page_count * PageHead::page_size, MADV_POPULATE_WRITE);
 }
 
 Page& take_unused_page(Thread& thread) {
@@ -115,17 +100,15 @@ Page& take_unused_page(Thread& thread) {
         --heap.unused_page_count;
         return page;
     }
-    if (expects_many_modules(heap))
-        populate(*heap.arenas[0], 0, heap.arenas[0]->pages_begun);
-    if (heap.arenas.empty() || heap.arenas.back()->pages_begun == Arena::page_count || expects_many_modules(heap)) {
+    if (heap.arenas.empty() || heap.arenas.back()->pages_begun == Arena::page_count) {
         if (!restore_reserve(heap))
             thread.interrupt(MemoryExhausted);
         while (!add_arena(heap))
             draw_on_reserve(thread);
     }
     Arena& arena = *heap.arenas.back();
-    if (!arena.is_huge && arena.pages_begun % pages_in_batch == 0 && !is_small(heap))
-        populate(arena, arena.pages_begun, pages_in_batch);
+    if (!arena.is_huge && arena.pages_begun % pages_in_batch == 0)
+        madvise(&arena.page(arena.pages_begun), pages_in_batch * PageHead::page_size, MADV_POPULATE_WRITE);
     Page& page = *new (&arena.page(arena.pages_begun++)) Page;
     page.arena = &arena;
     return page;
@@ -556,7 +539,6 @@ std::vector<Object*> list_finalizable(HeapState& heap) {
 }
 
 void expect_lasting_objects(HeapState& heap, size_t size) {
-    heap.imported_bytes += size;
     Schedule& schedule = heap.schedule;
     if (schedule.young_limit + size < schedule.full_limit)
         schedule.young_limit += size;

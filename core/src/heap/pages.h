@@ -117,8 +117,7 @@ struct HeapState {
     Link partial_pages[2 * Heap::classes_per_group];
     Link large_objects;  // The traced ones, oldest first.
     size_t traced_bytes = 0;
-    size_t imported_bytes = 0;  // Of the modules' caches that have been read.
-    void* reserve = nullptr;    // Address space to give back when memory runs out.
+    void* reserve = nullptr;  // Address space to give back when memory runs out.
 
     Schedule schedule;
     CollectorControls controls;
