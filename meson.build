@@ -78,7 +78,8 @@ endif
 
 # Each folder adds to these lists. The targets are declared where their outputs must land.
 core_sources = []
-core_deps = [gmp, threads, dependency('dl')]
+boost = dependency('boost', version: '>=1.81')
+core_deps = [gmp, threads, boost, dependency('dl')]
 command_sources = []
 tools_sources = []
 tools_deps = []

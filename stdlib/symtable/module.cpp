@@ -51,7 +51,7 @@ Result<Ref<Table>> make_table(Thread& thread, const Scope& scope);
 // The names and children of an inlined comprehension are shown as its parent's.
 Result<void> fill(Thread& thread, Table& table, const Scope& scope) {
     TRY(thread.check_stack());
-    for (const std::unique_ptr<Symbol>& symbol : scope.symbols) {
+    for (const Symbol* symbol : scope.symbols) {
         bool is_passed_on = scope.kind == ScopeKind::Class && symbol->has(Bound | DeclaredGlobal) &&
                             std::ranges::find(scope.free_names, symbol->name) != scope.free_names.end();
         TRY(add_symbol(thread, table, *symbol->name, symbol->flags | (is_passed_on ? FreeInMethod : 0),

@@ -1,8 +1,6 @@
 // The part of making a code object that is the same for every opcode set.
 #pragma once
 
-#include <unordered_map>
-
 #include "pycore/ir.h"
 
 namespace pycore {
@@ -10,6 +8,7 @@ namespace pycore {
 class CodeWriter {
 public:
     CodeWriter(Thread& thread, const ir::Unit& unit);
+    ~CodeWriter();
 
     // Positions in co_consts and co_names, which are in order of first use. The unit keeps the names alive.
     Result<uint32_t> constant(Value value);
@@ -22,13 +21,12 @@ public:
     Result<Ref<Code>> finish(std::string_view instructions, uint32_t temporary_count);
 
 private:
+    struct Tables;
+
     Thread& thread_;
     const ir::Unit& unit_;
     ir::ConstantPool constants_;
-    std::vector<Value> names_;
-    std::unordered_map<uint64_t, uint32_t> name_numbers_;
-    std::vector<PositionRun> runs_;
-    std::vector<HandlerRange> handlers_;
+    std::unique_ptr<Tables> tables_;
     bool owes_docstring_;
 };
 

@@ -147,7 +147,8 @@ struct StackEffect {
 
 const char* name_of(Op op);
 StackEffect stack_effect(const Instruction& instruction, bool jumps);
-bool falls_through(Op op);
+inline bool is_exit(Op op) { return op == Op::Return || op == Op::Raise || op == Op::Reraise; }
+inline bool falls_through(Op op) { return op != Op::Jump && !is_exit(op); }
 // The depth of the stack on entry to each block, or -1 where it is unreachable. Raises SystemError on malformed IR.
 Result<std::vector<int>> entry_depths(Thread& thread, const Unit& unit);
 std::string to_text(Thread& thread, const Unit& unit);

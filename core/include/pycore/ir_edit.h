@@ -11,9 +11,14 @@ inline bool is_jump(Op op) { return (op >= Op::Jump && op <= Op::JumpIfTrueOrPop
 inline bool names_local(Op op) {
     return (op >= Op::LoadLocal && op <= Op::DeleteCell && op != Op::CopyFreeVars) || op == Op::LoadFromDictOrCell;
 }
-inline bool is_exit(Op op) { return op == Op::Return || op == Op::Raise || op == Op::Reraise; }
 inline bool falls_through(const Block& block) {
     return block.instructions.empty() || falls_through(block.instructions.back().op);
+}
+inline size_t count_instructions(const Unit& unit) {
+    size_t count = 0;
+    for (const Block& block : unit.blocks)
+        count += block.instructions.size();
+    return count;
 }
 
 // Whether no program could tell the two apart: 1 differs from 1.0 and True, and 0.0 from -0.0.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
-#include <unordered_map>
+#include <boost/container/small_vector.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "pycore/ir_edit.h"
 #include "pycore/number.h"
@@ -102,8 +103,8 @@ struct ConstantPool::State {
     };
 
     Thread& thread;
-    std::vector<Owned> constants{};
-    std::unordered_map<Value, uint32_t, Hasher, Same> numbers{};
+    boost::container::small_vector<Owned, 16> constants{};
+    boost::unordered_flat_map<Value, uint32_t, Hasher, Same> numbers{};
 };
 
 ConstantPool::ConstantPool(Thread& thread) : state_{new State{thread}} {}

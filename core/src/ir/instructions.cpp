@@ -1,5 +1,6 @@
 // What each instruction does to the stack, and the check that a unit is well formed.
 #include <bit>
+#include <boost/container/small_vector.hpp>
 
 #include "pycore/intrinsics.h"
 #include "pycore/ir_edit.h"
@@ -14,8 +15,6 @@ const char* name_of(Op op) {
     };
     return op < Op::Count ? names[static_cast<size_t>(op)] : "?";
 }
-
-bool falls_through(Op op) { return op != Op::Jump && !is_exit(op); }
 
 StackEffect stack_effect(const Instruction& instruction, bool jumps) {
     uint32_t a = instruction.a;
@@ -133,8 +132,7 @@ StackEffect stack_effect(const Instruction& instruction, bool jumps) {
 namespace {
 
 // How far down the stack an instruction looks, which may be further than it pops.
-int64_t reach(const Instruction& instruction) {
-    int64_t pops = stack_effect(instruction, false).pops;
+int64_t reach(const Instruction& instruction, int64_t pops) {
     if (instruction.op == Op::DictMerge)
         return pops + instruction.a + 2;
     bool looks_down = instruction.op == Op::Copy || instruction.op == Op::Swap ||
@@ -251,7 +249,7 @@ private:
             if (!has_valid_operands(instruction))
                 return fail("an operand is out of range or of the wrong type");
             StackEffect effect = stack_effect(instruction, false);
-            if (reach(instruction) > depth)
+            if (reach(instruction, effect.pops) > depth)
                 return fail("the stack has too few values");
             if (depth - effect.pops < floor)
                 return fail("the stack goes below the depth of the block's handler");
@@ -271,7 +269,7 @@ private:
     Thread& thread_;
     const Unit& unit_;
     std::vector<int> depths_;
-    std::vector<BlockId> pending_;
+    boost::container::small_vector<BlockId, 32> pending_;
     BlockId block_ = 0;
     const Instruction* current_ = nullptr;
 };

@@ -18,5 +18,5 @@ core_sources += files(
 # Boost.DLL needs C++ exceptions, which everything else is built without.
 core_deps += declare_dependency(
   link_with: static_library('loader', 'loader/shared_library.cpp', cpp_args: '-fexceptions', pic: true,
-    gnu_symbol_visibility: 'hidden', dependencies: dependency('boost')))
+    gnu_symbol_visibility: 'hidden', dependencies: boost))
 unit_test_sources += files('embed_test.cpp')

@@ -167,7 +167,9 @@ std::vector<HandlerRange> Code::handler_ranges() const {
 }
 
 Result<Ref<Bytes>> encode_positions(Thread& thread, std::span<const PositionRun> runs, int first_line) {
+    constexpr size_t usual_run_size = 6;
     NumberWriter writer;
+    writer.bytes.reserve(runs.size() * usual_run_size);
     int64_t line = first_line;
     for (const PositionRun& run : runs) {
         bool is_known = run.span.line >= 0;

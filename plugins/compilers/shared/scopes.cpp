@@ -55,6 +55,13 @@ Scope& Scopes::add(const ast::Node& node, Role role) {
     return scope;
 }
 
+Symbol& Scopes::symbol_in(Scope& scope, Str& mangled) {
+    Symbol*& symbol = scope.by_name[&mangled];
+    if (!symbol)
+        symbol = scope.symbols.emplace_back(&symbols_.emplace_back(Symbol{.name = &mangled}));
+    return *symbol;
+}
+
 Str& Scopes::mangle(const Scope& scope, Str& name) const {
     if (!scope.class_name || name.length() < 3 || name[0] != '_' || name[1] != '_')
         return name;
@@ -192,7 +199,7 @@ Result<void> Scopes::check_open_scope(const Scope& scope, bool is_seen_through) 
 
 Result<void> Scopes::resolve(Scope& scope) {
     TRY(thread.check_stack(" during compilation"));
-    for (const std::unique_ptr<Symbol>& symbol : scope.symbols)
+    for (Symbol* symbol : scope.symbols)
         TRY(resolve(scope, *symbol));
     bool is_seen_through = false;
     for (Scope* child : scope.children) {

@@ -4,9 +4,9 @@
 // A list, set or dict comprehension is a scope of its own, but is usually inlined: it runs in its parent's frame.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <deque>
-#include <memory>
-#include <unordered_map>
 
 #include "pycore/language_rules.h"
 
@@ -58,9 +58,9 @@ struct Scope {
     const char* description = nullptr;  // Of a comprehension or a TypeVariable, for messages.
     Scope* parent = nullptr;
     std::vector<Scope*> children;
-    std::vector<std::unique_ptr<Symbol>> symbols;  // In order of first mention.
-    std::unordered_map<Str*, Symbol*> by_name;
-    std::vector<Str*> parameters;
+    boost::container::small_vector<Symbol*, 16> symbols;  // In order of first mention.
+    boost::unordered_flat_map<Str*, Symbol*> by_name;
+    boost::container::small_vector<Str*, 4> parameters;
     std::vector<Str*> free_names;  // What its closure holds, sorted: those it uses and those it only passes on.
 
     Str* class_name = nullptr;  // What private names are mangled with.
@@ -109,8 +109,9 @@ public:
     bool is_in_force(uint32_t flag) const { return flag == 0 || (flags & flag) != 0; }
 
     Scope& module() { return scopes_.front(); }
-    Scope& of(const ast::Node& node, Role role = Role::Body) const { return *by_node_.at(key(node, role)); }
+    Scope& of(const ast::Node& node, Role role = Role::Body) const { return *by_node_.find(key(node, role))->second; }
     Scope& add(const ast::Node& node, Role role);
+    Symbol& symbol_in(Scope& scope, Str& mangled);  // Added if it is new.
     Str& mangle(const Scope& scope, Str& name) const;
 
     template <class... Parts>
@@ -136,7 +137,8 @@ private:
     void capture(Scope& scope, Str& name, Scope& owner) const;
 
     std::deque<Scope> scopes_;
-    std::unordered_map<uintptr_t, Scope*> by_node_;
+    std::deque<Symbol> symbols_;
+    boost::unordered_flat_map<uintptr_t, Scope*> by_node_;
 };
 
 Result<void> collect_symbols(Scopes& scopes);

@@ -43,13 +43,6 @@ private:
         return current_;
     }
 
-    static Symbol& symbol_in(Scope& scope, Str& mangled) {
-        Symbol*& symbol = scope.by_name[&mangled];
-        if (!symbol)
-            symbol = scope.symbols.emplace_back(new Symbol{.name = &mangled}).get();
-        return *symbol;
-    }
-
     uint32_t flags_in(const Scope& scope, Str& name) const {
         const Symbol* symbol = scope.find(scopes_.mangle(*current_, name));
         return symbol ? symbol->flags : 0;
@@ -58,7 +51,7 @@ private:
     Result<void> record(Str& name, uint32_t flags, Span span) { return record_in(*current_, name, flags, span); }
 
     Result<void> record_in(Scope& scope, Str& name, uint32_t flags, Span span) {
-        Symbol& symbol = symbol_in(scope, scopes_.mangle(*current_, name));
+        Symbol& symbol = scopes_.symbol_in(scope, scopes_.mangle(*current_, name));
         if (symbol.has(flags & IsParameter))
             return scopes_.error(span, "duplicate argument '{}' in function definition", name);
         if (symbol.has(flags & IsTypeParameter))
@@ -75,7 +68,7 @@ private:
         if (flags & IsParameter)
             scope.parameters.push_back(symbol.name);
         if (flags & DeclaredGlobal)
-            symbol_in(scopes_.module(), *symbol.name).flags |= DeclaredGlobal;
+            scopes_.symbol_in(scopes_.module(), *symbol.name).flags |= DeclaredGlobal;
         return {};
     }
 
@@ -522,6 +515,7 @@ private:
 
 std::vector<const ast::Arg*> parameters_of(const ast::Arguments& arguments) {
     std::vector<const ast::Arg*> parameters;
+    parameters.reserve(arguments.posonlyargs.size() + arguments.args.size() + arguments.kwonlyargs.size() + 2);
     for (ast::Seq<ast::Arg*> group : {arguments.posonlyargs, arguments.args, arguments.kwonlyargs})
         parameters.insert(parameters.end(), group.begin(), group.end());
     for (const ast::Arg* rest : {arguments.vararg, arguments.kwarg}) {

@@ -87,6 +87,8 @@ uint32_t Builder::add_local(Str& name, uint8_t kind) {
 // Parameters and plain locals as they came, then cells and then free variables, each of those by name.
 void Builder::order_locals(size_t parameter_count) {
     std::vector<ir::Local>& locals = unit_->locals;
+    if (std::ranges::all_of(locals, [](const ir::Local& local) { return (local.kind & PlainLocal) != 0; }))
+        return;
     auto rank = [&](uint32_t slot) { return locals[slot].kind & PlainLocal ? 0 : locals[slot].kind; };
     std::vector<uint32_t> order(locals.size());
     std::iota(order.begin(), order.end(), 0);

@@ -1,6 +1,8 @@
 // Builds the blocks of one unit, keeping count of the stack's depth.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
+
 #include "pycore/core_intrinsics.h"
 #include "pycore/ir_edit.h"
 
@@ -68,7 +70,8 @@ private:
     void add_prologue();
 
     std::unique_ptr<ir::Unit> unit_ = std::make_unique<ir::Unit>();
-    std::vector<LabelState> labels_;  // Until finish(), targets and handlers are positions in this.
+    boost::container::small_vector<LabelState, 16>
+        labels_;  // Until finish(), targets and handlers are positions in this.
     Handler handler_;
 };
 

@@ -258,7 +258,7 @@ private:
     bool has_classic_shapes_;
     Builder code_;
     std::vector<Construct> constructs_;
-    std::unordered_map<const Symbol*, uint32_t> slots_;
+    boost::unordered_flat_map<const Symbol*, uint32_t> slots_;
     std::vector<uint32_t> idle_hidden_slots_;
     uint32_t first_free_slot_ = 0;
     uint32_t class_cell_slot_ = 0;

@@ -6,9 +6,11 @@
 namespace pycore::compiler {
 
 void Lowering::declare_locals() {
+    if (unit_scope_.is_function_like())
+        code_.unit().locals.reserve(unit_scope_.symbols.size());
     for (Str* name : unit_scope_.parameters)
         slot_of(*unit_scope_.find(*name));
-    for (const std::unique_ptr<Symbol>& symbol : unit_scope_.symbols) {
+    for (const Symbol* symbol : unit_scope_.symbols) {
         if (symbol->binding == Binding::Cell)
             slot_of(*symbol);
     }
@@ -54,7 +56,7 @@ uint32_t Lowering::closure_slot(Str& name) {
 // Gives the variables of an inlined comprehension slots that nothing else is using.
 std::vector<uint32_t> Lowering::open_hidden_locals(Span span, const Scope& scope) {
     std::vector<uint32_t> opened;
-    for (const std::unique_ptr<Symbol>& symbol : scope.symbols) {
+    for (const Symbol* symbol : scope.symbols) {
         bool is_cell = symbol->binding == Binding::Cell;
         if (!is_cell && symbol->binding != Binding::Local)
             continue;
@@ -69,7 +71,7 @@ std::vector<uint32_t> Lowering::open_hidden_locals(Span span, const Scope& scope
             opened.push_back(*idle);
             idle_hidden_slots_.erase(idle);
         }
-        slots_[symbol.get()] = opened.back();
+        slots_[symbol] = opened.back();
         if (is_cell)
             code_.emit(span, Op::MakeCell, opened.back());
     }

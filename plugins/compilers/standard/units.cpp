@@ -36,6 +36,7 @@ std::vector<std::u32string> lines_with_tabs_expanded(const Str& text) {
 
 std::vector<std::string_view> lines_of(std::string_view text) {
     std::vector<std::string_view> lines;
+    lines.reserve(std::ranges::count(text, '\n') + 1);
     for (size_t end; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1))
         lines.push_back(text.substr(0, end));
     lines.push_back(text);

@@ -26,8 +26,8 @@ void LocalSet::step(const ir::Instruction& instruction) {
 
 std::vector<LocalSet> find_bound_locals(const ir::Unit& unit) {
     std::vector<LocalSet> entries(unit.blocks.size());
-    std::priority_queue<ir::BlockId, std::vector<ir::BlockId>, std::greater<>> pending;
-    std::vector<uint8_t> is_pending(unit.blocks.size());
+    std::priority_queue<ir::BlockId, boost::container::small_vector<ir::BlockId, 32>, std::greater<>> pending;
+    boost::container::small_vector<uint8_t, 64> is_pending(unit.blocks.size());
     auto reach = [&](ir::BlockId block, const LocalSet& bound) {
         if (block != ir::no_block && entries[block].meet(bound) && !std::exchange(is_pending[block], true))
             pending.push(block);

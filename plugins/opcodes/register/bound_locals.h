@@ -1,6 +1,8 @@
 // Which locals are certain to be bound, so that reading them needs no check.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
+
 #include "pycore/ir.h"
 
 namespace pycore::register_set {
@@ -19,7 +21,7 @@ public:
     void step(const ir::Instruction& instruction);
 
 private:
-    std::vector<uint64_t> words_;
+    boost::container::small_vector<uint64_t, 1> words_;
 };
 
 // On entry to each reachable block.

@@ -7,15 +7,20 @@
 #include "emitter.h"
 
 #include <algorithm>
+#include <boost/container/small_vector.hpp>
 
 #include "bound_locals.h"
 #include "encoding.h"
+#include "pycore/ir_edit.h"
 #include "pycore/overlay.h"
 
 namespace pycore::register_set {
 namespace {
 
 using ir::Op;
+
+template <class T>
+using Few = boost::container::small_vector<T, 32>;
 
 // The opcode for an IR operation has its name in capitals, and may have variants that hold a constant operand.
 struct Translations {
@@ -37,12 +42,14 @@ struct Translations {
                            opcode_number(thread, "CONST_" + name)};
         }
         move = opcode_number(thread, "MOVE");
+        call_keywords = opcode_number(thread, "CALL_KEYWORDS");
         may_derive = !has_replaced_opcodes(thread);
     }
     const Entry& operator[](Op op) const { return entries[static_cast<size_t>(op)]; }
 
     Entry entries[static_cast<size_t>(Op::Count)];
     int move = -1;
+    int call_keywords = -1;
     bool may_derive = true;  // Variants and pairs do what the bundled opcodes do, not what their replacements do.
 };
 
@@ -79,6 +86,10 @@ public:
 
         std::vector<int> depths = TRY(ir::entry_depths(thread_, unit_));
         std::vector<LocalSet> bound = find_bound_locals(unit_);
+        size_t expected = ir::count_instructions(unit_);
+        listing_.instructions.reserve(expected);
+        listing_.operands.reserve(expected * 3);
+        listing_.block_starts.reserve(unit_.blocks.size());
         for (block_ = 0; static_cast<size_t>(block_) < unit_.blocks.size(); ++block_) {
             listing_.block_starts.push_back(listing_.instructions.size());
             if (depths[block_] >= 0) {
@@ -211,7 +222,7 @@ private:
             break;
         case Op::Call:
         case Op::CallMethod:
-            request.opcode = instruction.value ? number_of("CALL_KEYWORDS") : translations_[Op::Call].plain;
+            request.opcode = instruction.value ? translations_.call_keywords : translations_[Op::Call].plain;
             [[fallthrough]];
         case Op::CallSpread:
             copy_locals_below(request.sources);
@@ -311,7 +322,7 @@ private:
         for (position = base; position < stack_.size(); ++position)
             sources_.push_back(stack_[position].place == Place::Constant ? stack_[position].index
                                                                          : use(stack_[position]));
-        stack_.resize(base);
+        stack_.erase(stack_.begin() + static_cast<Index>(base), stack_.end());
 
         begin(request.opcode);
         outputs_.clear();
@@ -500,11 +511,11 @@ private:
     int line_ = -1;
     bool is_line_unmarked_ = false;
     LocalSet bound_;
-    std::vector<Entry> stack_;
-    std::vector<uint32_t> uses_;  // How many entries refer to each temporary.
+    Few<Entry> stack_;
+    Few<uint32_t> uses_;  // How many entries refer to each temporary.
     size_t local_entries_ = 0;
-    std::vector<uint32_t> sources_;
-    std::vector<size_t> outputs_;  // The operands of the last instruction that may still be redirected to locals.
+    Few<uint32_t> sources_;
+    Few<size_t> outputs_;  // The operands of the last instruction that may still be redirected to locals.
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "encoding.h"
 
+#include <boost/container/small_vector.hpp>
 #include <cstring>
 
 namespace pycore::register_set {
@@ -47,7 +48,7 @@ std::string encode(Thread& thread, const Listing& listing, const ir::Unit& unit,
     units.reserve(listing.instructions.size() * 2 + listing.operands.size());
     std::vector<uint32_t> offsets;
     offsets.reserve(listing.instructions.size() + 1);
-    std::vector<std::pair<size_t, uint32_t>> jumps;
+    boost::container::small_vector<std::pair<size_t, uint32_t>, 32> jumps;
     auto write = [&](uint32_t operand) {
         units.push_back(operand);
         if (operand >= wide) {

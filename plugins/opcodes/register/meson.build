@@ -4,4 +4,4 @@ register_sources = files(
   'encoding.cpp',
   'plugin.cpp',
 )
-plugins += {'kind': 'opcodes', 'name': 'register', 'sources': register_sources, 'dependencies': handlers_dep}
+plugins += {'kind': 'opcodes', 'name': 'register', 'sources': register_sources, 'dependencies': [handlers_dep, boost]}

@@ -1,4 +1,6 @@
 // Removes what cannot run or has no effect, but for one instruction of each line that a tracer would see.
+#include <algorithm>
+
 #include "pycore/ir_edit.h"
 #include "pycore/pipeline.h"
 #include "pycore/plugin.h"
@@ -23,8 +25,8 @@ void blank_discarded_values(Block& block) {
 
 void drop_nops(Block& block, const Block* below) {
     std::vector<Instruction>& instructions = block.instructions;
-    size_t kept = 0;
-    for (size_t at = 0; at < instructions.size(); ++at) {
+    size_t kept = std::ranges::find(instructions, Op::Nop, &Instruction::op) - instructions.begin();
+    for (size_t at = kept; at < instructions.size(); ++at) {
         int32_t line = instructions[at].span.line;
         bool is_last = at + 1 == instructions.size();
         const Instruction* next = !is_last ? &instructions[at + 1] : below ? &below->instructions.front() : nullptr;
@@ -38,6 +40,8 @@ void drop_nops(Block& block, const Block* below) {
 }
 
 void drop_unused_children(ir::Unit& unit) {
+    if (unit.children.empty())
+        return;
     constexpr uint32_t unused = ~uint32_t{0};
     std::vector<uint32_t> numbers(unit.children.size(), unused);
     std::vector<std::unique_ptr<ir::Unit>> used;

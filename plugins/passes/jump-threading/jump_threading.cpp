@@ -105,6 +105,8 @@ std::vector<bool> reachable_without_exceptions(const ir::Unit& unit) {
 
 // Handlers go to the end, so that the usual path need not jump over them. Only plain jumps may come back from there.
 void move_handlers_last(ir::Unit& unit) {
+    if (std::ranges::all_of(unit.blocks, [](const Block& block) { return block.handler == ir::no_block; }))
+        return;
     std::vector<bool> is_usual = reachable_without_exceptions(unit);
     std::vector<BlockId> order;
     std::vector<BlockId> moved;

@@ -25,8 +25,8 @@ bool has_local_below_top(std::span<const Instruction> code, uint32_t local) {
     return false;
 }
 
-// Rewrites the end of `code`, and says whether it did.
-bool simplify_end(std::vector<Instruction>& code, bool may_reorder) {
+// Rewrites the end of `code` and shortens it, or else gives false.
+bool simplify_end(std::span<Instruction>& code, bool may_reorder) {
     size_t size = code.size();
     if (size < 2 || code[size - 2].span.line != code[size - 1].span.line)
         return false;
@@ -37,13 +37,13 @@ bool simplify_end(std::vector<Instruction>& code, bool may_reorder) {
     // a, b = b, a
     if (before.op == Op::BuildTuple && last.op == Op::Unpack && before.a == last.a && last.a >= 1 && last.a <= 3) {
         before.op = Op::Swap;
-        code.resize(last.a == 1 ? size - 2 : size - 1);
+        code = code.first(last.a == 1 ? size - 2 : size - 1);
         return true;
     }
     // not (a is b)
     if ((before.op == Op::Is || before.op == Op::Contains) && last.op == Op::Not) {
         before.a ^= 1;
-        code.pop_back();
+        code = code.first(size - 1);
         return true;
     }
     // if x is None:
@@ -51,20 +51,19 @@ bool simplify_end(std::vector<Instruction>& code, bool may_reorder) {
         is_truth_branch(last.op)) {
         last.op = (last.op == Op::JumpIfTrue) == (before.a == 0) ? Op::JumpIfNone : Op::JumpIfNotNone;
         *first = std::move(last);
-        code.resize(size - 2);
+        code = code.first(size - 2);
         return true;
     }
     if (before.op == Op::Swap && last.op == Op::Swap && before.a == last.a) {
         before = {.span = before.span};
-        code.pop_back();
+        code = code.first(size - 1);
         return true;
     }
     // Two locals can be stored in either order, unless that overwrites one whose old value is still to be stored.
     if (may_reorder && first && first->op == Op::Swap && first->a == 2 && before.op == Op::StoreLocal &&
-        last.op == Op::StoreLocal && before.a != last.a &&
-        !has_local_below_top(std::span{code}.first(size - 3), last.a)) {
+        last.op == Op::StoreLocal && before.a != last.a && !has_local_below_top(code.first(size - 3), last.a)) {
         *first = std::move(last);
-        code.pop_back();
+        code = code.first(size - 1);
         return true;
     }
     return false;
@@ -74,15 +73,16 @@ Result<void> simplify(Thread& thread, ir::Unit& unit) {
     if (has_replaced_opcodes(thread))
         return {};
     bool may_reorder = !wants_textbook_control_flow(thread);
-    std::vector<Instruction> output;
     for (ir::Block& block : unit.blocks) {
-        output.clear();
+        std::span<Instruction> done;
         for (Instruction& instruction : block.instructions) {
-            output.push_back(std::move(instruction));
-            while (simplify_end(output, may_reorder)) {
+            done = std::span{block.instructions}.first(done.size() + 1);
+            if (&done.back() != &instruction)
+                done.back() = std::move(instruction);
+            while (simplify_end(done, may_reorder)) {
             }
         }
-        block.instructions.swap(output);
+        block.instructions.resize(done.size());
     }
     return {};
 }
