@@ -1,66 +1,32 @@
-// Code objects and their tables. Both tables are runs of variable-length integers, seven bits to a byte.
+// Code objects and their tables. Both tables are runs of packed numbers.
 #include "pycore/code.h"
 
 #include <algorithm>
+#include <memory>
 
 #include "imports/marshal_format.h"
+#include "pycore/packed_numbers.h"
 #include "vm/verifier.h"
 
 namespace pycore {
 namespace {
 
-class NumberWriter {
-public:
-    void write(uint64_t number) {
-        for (; number >= 0x80; number >>= 7)
-            bytes.push_back(static_cast<char>(number | 0x80));
-        bytes.push_back(static_cast<char>(number));
-    }
-    void write_signed(int64_t number) {
-        write(static_cast<uint64_t>(number) << 1 ^ static_cast<uint64_t>(number >> 63));
-    }
+// How much of a run's position is written. Most lie within the line of the run before.
+enum Extent : uint32_t { NoPosition, SameLine, OneLine, SeveralLines };
+constexpr uint32_t extent_bits = 2;
 
-    std::string bytes;
-};
-
-// Reads zeros past the end, so that a damaged table is wrong but harmless.
-class NumberReader {
-public:
-    explicit NumberReader(const Bytes& table) : rest_{table.view()} {}
-
-    bool is_done() const { return rest_.empty(); }
-    uint32_t read() {
-        uint32_t number = 0;
-        for (unsigned shift = 0; !rest_.empty() && shift < 32; shift += 7) {
-            auto byte = static_cast<uint8_t>(rest_.front());
-            rest_.remove_prefix(1);
-            number |= uint32_t{byte & 0x7fU} << shift;
-            if (byte < 0x80)
-                break;
-        }
-        return number;
-    }
-    uint32_t read_signed() {
-        uint32_t number = read();
-        return number >> 1 ^ -(number & 1);
-    }
-
-private:
-    std::string_view rest_;
-};
-
-// Each run is its length and whether it has a position, then its line relative to the last, then the rest.
+// Each run is its length and extent, its line relative to the last and its end line where needed, and its columns.
 template <class Visitor>
 void visit_positions(const Code& code, Visitor visitor) {
     auto line = static_cast<uint32_t>(code.first_line);
     uint32_t offset = 0;
-    for (NumberReader reader{*code.positions}; !reader.is_done();) {
-        uint32_t length_and_flag = reader.read();
-        PositionRun run{offset, offset + (length_and_flag >> 1), {}};
-        if (length_and_flag & 1) {
-            line += reader.read_signed();
+    for (NumberReader reader{code.positions->view()}; !reader.is_done();) {
+        uint32_t head = reader.read();
+        PositionRun run{offset, offset + (head >> extent_bits), {}};
+        if (uint32_t extent = head % (1 << extent_bits); extent != NoPosition) {
+            line += extent == SameLine ? 0 : reader.read_signed();
             run.span.line = static_cast<int32_t>(line);
-            run.span.end_line = static_cast<int32_t>(line + reader.read_signed());
+            run.span.end_line = static_cast<int32_t>(line + (extent == SeveralLines ? reader.read_signed() : 0));
             run.span.column = static_cast<int32_t>(reader.read() - 1);
             run.span.end_column = static_cast<int32_t>(reader.read() - 1);
         }
@@ -156,7 +122,7 @@ Span Code::span_at(int offset) const {
 std::vector<HandlerRange> Code::handler_ranges() const {
     std::vector<HandlerRange> ranges;
     uint32_t last_end = 0;
-    for (NumberReader reader{*handlers}; !reader.is_done();) {
+    for (NumberReader reader{handlers->view()}; !reader.is_done();) {
         HandlerRange& range = ranges.emplace_back();
         range.start = last_end + reader.read();
         last_end = range.end = range.start + reader.read();
@@ -167,32 +133,39 @@ std::vector<HandlerRange> Code::handler_ranges() const {
 }
 
 Result<Ref<Bytes>> encode_positions(Thread& thread, std::span<const PositionRun> runs, int first_line) {
-    constexpr size_t usual_run_size = 6;
-    NumberWriter writer;
-    writer.bytes.reserve(runs.size() * usual_run_size);
+    constexpr size_t numbers_in_run = 5;
+    auto room = std::make_unique_for_overwrite<char[]>(runs.size() * numbers_in_run * max_packed_size);
+    NumberWriter writer{room.get()};
     int64_t line = first_line;
-    for (const PositionRun& run : runs) {
-        bool is_known = run.span.line >= 0;
-        writer.write(uint64_t{run.end - run.start} << 1 | uint64_t{is_known});
-        if (!is_known)
+    for (const auto& [start, end, span] : runs) {
+        Extent extent = span.line < 0                ? NoPosition
+                        : span.end_line != span.line ? SeveralLines
+                        : span.line != line          ? OneLine
+                                                     : SameLine;
+        writer.write((end - start) << extent_bits | extent);
+        if (extent == NoPosition)
             continue;
-        writer.write_signed(run.span.line - std::exchange(line, run.span.line));
-        writer.write_signed(run.span.end_line - line);
-        writer.write(static_cast<uint32_t>(run.span.column) + 1);
-        writer.write(static_cast<uint32_t>(run.span.end_column) + 1);
+        if (extent != SameLine)
+            writer.write_signed(static_cast<int32_t>(span.line - std::exchange(line, span.line)));
+        if (extent == SeveralLines)
+            writer.write_signed(static_cast<int32_t>(span.end_line - line));
+        writer.write(static_cast<uint32_t>(span.column) + 1);
+        writer.write(static_cast<uint32_t>(span.end_column) + 1);
     }
-    return Bytes::from(thread, writer.bytes);
+    return Bytes::from(thread, writer.written());
 }
 
 Result<Ref<Bytes>> encode_handlers(Thread& thread, std::span<const HandlerRange> ranges) {
-    NumberWriter writer;
+    constexpr size_t numbers_in_range = 4;
+    std::string room(ranges.size() * numbers_in_range * max_packed_size, '\0');
+    NumberWriter writer{room.data()};
     uint32_t last_end = 0;
     for (const HandlerRange& range : ranges) {
         for (uint32_t number : {range.start - last_end, range.end - range.start, range.target, range.depth})
             writer.write(number);
         last_end = range.end;
     }
-    return Bytes::from(thread, writer.bytes);
+    return Bytes::from(thread, writer.written());
 }
 
 Result<Ref<Code>> assemble(Thread& thread, const ir::Unit& unit) {

@@ -1,5 +1,5 @@
-// The stored form of register code: 16-bit units, each instruction being its opcode's number and then its operands.
-// An operand below 0x8000 takes one unit. Any other, and every jump target, takes two: 0x8000 | high bits, low bits.
+// The stored form of register code: packed numbers, each instruction being its opcode's number and then its operands.
+// A zero pads it to an even length, since Lib halves an offset to find its position.
 #pragma once
 
 #include "pycore/code_writer.h"
