@@ -120,9 +120,10 @@ struct Repeat : Object {
     }
 
     Result<Owned> next(Thread& thread) {
-        if (remaining == 0)
+        if (remaining > 0)
+            --remaining;
+        else if (remaining == 0)
             return Owned{};
-        remaining -= remaining > 0;
         TRY(thread.poll());
         return item;
     }

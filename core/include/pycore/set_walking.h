@@ -21,5 +21,7 @@ Result<void> select_keys(Thread& thread, Set& result, const Set& walked, const S
 Result<void> discard_keys(Thread& thread, Set& set, const Set& other);
 // Removes each key of `other` that `set` has, and adds each that it lacks.
 Result<void> toggle_keys(Thread& thread, Set& set, const Set& other);
+// Whether, for some key of `walked`, `key in searched` is `wanted`.
+Result<bool> any_membership(Thread& thread, const Set& walked, const Set& searched, bool wanted);
 
 }  // namespace pycore

@@ -153,6 +153,14 @@ struct Type : Object {
     struct TypeDetails* details = nullptr;
 };
 
+inline bool has_native_base(const Object& object, const TypeSpec& spec) {
+    for (const Type* type = object.shape->type; type; type = type->base.get()) {
+        if (type->spec_of_layout == &spec)
+            return true;
+    }
+    return false;
+}
+
 // Give out a version if there is none, so that a cache can be filled. Any change to a type withdraws them.
 uint64_t version_of(Thread& thread, Shape& shape);
 uint64_t version_of(Thread& thread, Type& type);

@@ -107,7 +107,7 @@ struct Object : ObjectHeader {
     Object& operator=(const Object&) = delete;
 };
 
-bool has_native_base(const Object& object, const TypeSpec& spec);
+inline bool has_native_base(const Object& object, const TypeSpec& spec);  // In type.h.
 
 // A borrowed value, or empty. `==` is identity.
 class Value {

@@ -480,6 +480,18 @@ Result<void> select_keys(Thread& thread, Set& result, const Set& walked, const S
                   : add_selected<false>(thread, result, walked, searched);
 }
 
+Result<bool> any_membership(Thread& thread, const Set& walked, const Set& searched, bool wanted) {
+    for (size_t at = 0; const SetEntry* entry = next_entry(walked, at);) {
+        Verdict verdict = contains_quickly(searched, entry->key, entry->hash);
+        bool is_member = verdict == Verdict::Unknown
+                             ? TRY(contains_slowly(thread, searched, Owned{entry->key}, entry->hash))
+                             : verdict == Verdict::Yes;
+        if (is_member == wanted)
+            return true;
+    }
+    return false;
+}
+
 Result<void> discard_keys(Thread& thread, Set& set, const Set& other) {
     for (size_t at = 0; const SetEntry* entry = next_entry(other, at);) {
         Owned key = entry->key;

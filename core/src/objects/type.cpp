@@ -295,14 +295,6 @@ std::string address_of(Value value) {
     return "0x" + std::string{digits, std::to_chars(digits, std::end(digits), value.bits(), 16).ptr};
 }
 
-bool has_native_base(const Object& object, const TypeSpec& spec) {
-    for (const Type* type = object.shape->type; type; type = type->base.get()) {
-        if (type->spec_of_layout == &spec)
-            return true;
-    }
-    return false;
-}
-
 bool inherits_from_object(Thread& thread, const Type& type, const Str& name) {
     return type.lookup(thread, name) == thread.type(Kind::Object).lookup(thread, name);
 }

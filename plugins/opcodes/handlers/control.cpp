@@ -2,6 +2,7 @@
 #include "control.h"
 
 #include "gathered.h"
+#include "pycore/classes.h"
 #include "pycore/core_intrinsics.h"
 #include "pycore/dispatch.h"
 #include "pycore/exception.h"
@@ -107,14 +108,19 @@ PYCORE_INLINE Step subject_length(Thread& thread, Immediate, FixedSources<1> ope
     return make_int(thread, count);
 }
 
-// Binds a native context manager's own method, which needs none of a descriptor's checks.
+// Binds a context manager's function, or its native type's own method. Neither needs a descriptor's checks.
 template <FixedString Text>
 PYCORE_INLINE Step manager_method(Thread& thread, Frame& frame, Immediate number, FixedSources<1> operands) {
     const Type& type = type_of(thread, operands[0]);
-    Value found = type.has(IsClass) || type.has(HasOwnModel) ? Value{} : type.lookup(thread, thread.name<Text>());
-    if (!found.has_kind(Kind::NativeMethod) || found.as<NativeFunction>().owner.get() != &type)
+    const Owned* place = type.has(HasOwnModel) ? nullptr : lookup_place(thread, type, thread.name<Text>());
+    Value found = place ? place->get() : Value{};
+    Owned method;
+    if (found.is_exact<Function>())
+        method = make<BoundMethod>(thread, found, operands[0]);
+    else if (found.has_kind(Kind::NativeMethod) && found.as<NativeFunction>().owner.get() == &type)
+        method = found.as<NativeFunction>().bound_to(thread, operands[0]);
+    else
         return intrinsic(thread, frame, number, operands);
-    Owned method = found.as<NativeFunction>().bound_to(thread, operands[0]);
     operands.release();
     return method;
 }

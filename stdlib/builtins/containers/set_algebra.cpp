@@ -59,14 +59,6 @@ Result<bool> any_membership(Thread& thread, Keys keys, const Set& set, bool want
     return false;
 }
 
-Result<bool> any_membership(Thread& thread, const Set& walked, const Set& set, bool wanted) {
-    for (size_t at = 0; const SetEntry* entry = next_entry(walked, at);) {
-        if (TRY(set.contains(thread, Owned{entry->key}, entry->hash)) == wanted)
-            return true;
-    }
-    return false;
-}
-
 }  // namespace
 
 Result<Ref<Set>> copy_of(Thread& thread, const Set& set) { return Set::from_iterable(thread, set.kind, set); }

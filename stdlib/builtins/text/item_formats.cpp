@@ -61,6 +61,13 @@ Result<Packed> pack_or_refuse(Thread& thread, const ItemFormat& format, Value va
     return thread.raise(Exc::ValueError);
 }
 
+template <class Number>
+Number load(const char* item) {
+    Number number;
+    std::memcpy(&number, item, sizeof number);
+    return number;
+}
+
 }  // namespace
 
 ItemFormat ItemFormat::parse(std::string_view format) {
@@ -74,9 +81,10 @@ ItemFormat ItemFormat::parse(std::string_view format) {
 }
 
 Result<Owned> ItemFormat::unpack(Thread& thread, const char* item) const {
-    Packed bits = static_cast<uint8_t>(*item);
-    if (size > 1)
-        std::memcpy(&bits, item, size);
+    Packed bits = size == 8   ? load<uint64_t>(item)
+                  : size == 4 ? load<uint32_t>(item)
+                  : size == 2 ? load<uint16_t>(item)
+                              : load<uint8_t>(item);
     switch (kind) {
     case Bool:
         return Value::boolean(bits != 0);

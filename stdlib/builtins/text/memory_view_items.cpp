@@ -118,10 +118,12 @@ Result<Owned> list_from(Thread& thread, const MemoryView& self, const char* star
     Index length = self.view.shape[dimension];
     Ref<List> list = TRY(List::with_capacity(thread, length));
     bool is_last = dimension + 1 == self.view.dimensions;
-    for (Index position = 0; position < length; ++position) {
-        const char* item = start + position * self.view.strides[dimension];
+    bool holds_bytes = is_last && self.item.letter == 'B';
+    for (Index position = 0, stride = self.view.strides[dimension]; position < length; ++position) {
+        const char* item = start + position * stride;
         list->append_reserved(
-            TRY(is_last ? self.item.unpack(thread, item) : list_from(thread, self, item, dimension + 1)));
+            holds_bytes ? Owned{Value::small_int(static_cast<uint8_t>(*item))}
+                        : TRY(is_last ? self.item.unpack(thread, item) : list_from(thread, self, item, dimension + 1)));
     }
     return list;
 }
