@@ -29,6 +29,8 @@ constexpr size_t megabyte = size_t{1} << 20;
 constexpr size_t bytes_per_threshold_unit = 128;
 // During a collection, an examined object that is old is one known to be alive.
 constexpr uint8_t reached_flag = old_flag;
+// No frozen object is examined, so that flag is free to mark those that the search for roots went past.
+constexpr uint8_t passed_flag = frozen_flag;
 
 int generation_of(const Object& object) {
     return object.flags & middle_flag ? 1 : object.flags & old_flag ? oldest_generation : 0;
@@ -62,48 +64,67 @@ PYCORE_INLINE void visit_references(Object& object, Visitor visitor) {
     }
 }
 
-// Leaves only the objects that nothing else can reach, still marked as examined. All end up old, with `age`.
-void keep_unreachable(Objects& objects, uint8_t age) {
-    for (Object* object : objects)
-        object->flags = (object->flags & ~(reached_flag | middle_flag)) | examined_flag | age;
-    for (Object* object : objects) {
-        visit_references(*object, [](Object& target) {
+void subtract_inner_references(const ObjectSet& objects, uint8_t age) {
+    objects.for_each(
+        [=](Object& object) { object.flags = (object.flags & ~(reached_flag | middle_flag)) | examined_flag | age; });
+    objects.for_each([](Object& object) {
+        visit_references(object, [](Object& target) {
             if (target.flags & examined_flag) {
                 assert(target.refcount > 0 && "a trace() reports a reference that its object does not own");
                 --target.refcount;
             }
         });
-    }
-
-    Objects frontier;
-    for (Object* root : objects) {
-        if (root->refcount == 0 || (root->flags & reached_flag))
-            continue;
-        root->flags |= reached_flag;
-        for (frontier.push_back(root); !frontier.empty();) {
-            Object& object = *frontier.back();
-            frontier.pop_back();
-            visit_references(object, [&frontier](Object& target) {
-                if (!(target.flags & examined_flag))
-                    return;
-                ++target.refcount;
-                if (!(target.flags & reached_flag)) {
-                    target.flags |= reached_flag;
-                    frontier.push_back(&target);
-                }
-            });
-        }
-    }
-
-    for (Object* object : objects) {
-        if (!(object->flags & reached_flag))
-            visit_references(*object, [](Object& target) { target.refcount += (target.flags & examined_flag) != 0; });
-    }
-    std::erase_if(objects, [](Object* object) {
-        bool is_alive = (object->flags & reached_flag) != 0;
-        object->flags = is_alive ? object->flags & ~examined_flag : object->flags | old_flag;
-        return is_alive;
     });
+}
+
+// Gives how many were reached. A target that is still to come needs no place on the stack: its count makes it a root.
+size_t mark_reachable(const ObjectSet& objects) {
+    size_t reached = 0;
+    Objects frontier;
+    auto restore_count = [&frontier](Object& target) {
+        if (!(target.flags & examined_flag))
+            return;
+        ++target.refcount;
+        if (target.flags & passed_flag) {
+            target.flags &= ~passed_flag;
+            frontier.push_back(&target);
+        }
+    };
+    objects.for_each([&](Object& root) {
+        if (root.refcount == 0) {
+            root.flags |= passed_flag;
+            return;
+        }
+        for (Object* object = &root;; frontier.pop_back()) {
+            object->flags |= reached_flag;
+            ++reached;
+            visit_references(*object, restore_count);
+            if (frontier.empty())
+                return;
+            object = frontier.back();
+        }
+    });
+    return reached;
+}
+
+// Gives the objects that nothing else can reach, still marked as examined. All end up old, with `age`.
+Objects find_unreachable(const ObjectSet& objects, uint8_t age) {
+    subtract_inner_references(objects, age);
+    Objects unreachable;
+    if (size_t count = objects.size() - mark_reachable(objects)) {
+        unreachable.reserve(count);
+        objects.for_each([&](Object& object) {
+            if (object.flags & reached_flag)
+                return;
+            unreachable.push_back(&object);
+            visit_references(object, [](Object& target) { target.refcount += (target.flags & examined_flag) != 0; });
+        });
+    }
+    objects.for_each([](Object& object) {
+        bool is_alive = (object.flags & reached_flag) != 0;
+        object.flags = is_alive ? object.flags & ~examined_flag : (object.flags & ~passed_flag) | old_flag;
+    });
+    return unreachable;
 }
 
 // A wrapper must flush before the file beneath it closes. So each native object follows those that refer to it.
@@ -161,9 +182,12 @@ bool notify_garbage(Thread& thread, const Objects& garbage) {
 
 // Drops from the garbage whatever finalizers made reachable again. The collector holds a count on each object.
 void spare_resurrected(Objects& garbage) {
-    for (Object* object : garbage)
+    ObjectSet suspects;
+    for (Object* object : garbage) {
         --object->refcount;
-    keep_unreachable(garbage, 0);
+        suspects.add(*object);
+    }
+    garbage = find_unreachable(suspects, 0);
     for (Object* object : garbage)
         ++object->refcount;
 }
@@ -257,13 +281,25 @@ void plan_next_run(HeapState& heap, bool was_full, bool was_worthwhile) {
         schedule.full_limit = heap.traced_bytes * (was_worthwhile ? 2 : 3) + 16 * shortest;
 }
 
-// A run lists the objects, and may have as many again on a growing stack. It cannot stop halfway.
+// At worst, a run lists all the objects as garbage, or has them all on a growing stack. It cannot stop halfway.
 bool has_memory_to_run(Thread& thread, int generation) {
     Ref<Exception> pending = std::move(thread.exception);
     bool has_memory =
         check_allocation(thread, count_in_pages(*thread.heap.state, generation == 0), 4 * sizeof(Object*)).ok();
     thread.exception = std::move(pending);
     return has_memory;
+}
+
+ObjectSet select_generations(HeapState& heap, int oldest) {
+    ObjectSet objects = select_traced(heap, (oldest == 0 ? old_flag : 0) | frozen_flag | permanent_flag);
+    if (oldest != 1)
+        return objects;
+    ObjectSet younger;
+    objects.for_each([&](Object& object) {
+        if (generation_of(object) != oldest_generation)
+            younger.add(object);
+    });
+    return younger;
 }
 
 Index run_collection(Thread& thread, int generation, bool was_requested) {
@@ -281,13 +317,11 @@ Index run_collection(Thread& thread, int generation, bool was_requested) {
         write_debug_line(thread, "gc: collecting generation " + std::to_string(generation) + "...");
 
     bool is_full = generation == oldest_generation;
-    Objects objects = list_traced(heap, (generation == 0 ? old_flag : frozen_flag) | permanent_flag);
-    if (generation == 1)
-        std::erase_if(objects, [](const Object* object) { return generation_of(*object) == oldest_generation; });
+    ObjectSet objects = select_generations(heap, generation);
     make_pages_old(thread.heap);
     size_t examined = objects.size();
-    keep_unreachable(objects, generation == 0 ? middle_flag : 0);
-    Index collected = free_garbage(thread, objects);
+    Objects garbage = find_unreachable(objects, generation == 0 ? middle_flag : 0);
+    Index collected = free_garbage(thread, garbage);
     plan_next_run(heap, is_full, was_requested || 8 * static_cast<size_t>(collected) > examined);
     heap.schedule.reuse_allowance = was_requested ? heap.schedule.interval / 2 : SIZE_MAX;
 

@@ -348,17 +348,19 @@ void for_each_traced_page(HeapState& heap, bool only_young, Action action) {
     }
 }
 
-template <class Action>
-void for_each_traced(HeapState& heap, uint8_t excluded, Action action) {
-    auto visit = [&](Object& object) {
-        if (object.refcount != 0 && !(object.flags & excluded))
-            action(object);
-    };
-    bool only_young = (excluded & old_flag) != 0;
+template <class Predicate>
+ObjectSet select_where(HeapState& heap, bool only_young, Predicate predicate) {
+    auto is_wanted = [&](const Object& object) { return object.refcount != 0 && predicate(object); };
+    ObjectSet selected;
     for_each_traced_page(heap, only_young, [&](Page& page) {
         size_t step = page.block_size;
-        for (std::byte *block = page.blocks(), *end = block + page.carved * step; block != end; block += step)
-            visit(*reinterpret_cast<Object*>(block));
+        for (size_t start = 0; start < page.carved; start += ObjectSet::run_length) {
+            std::byte* first = page.blocks() + start * step;
+            uint64_t members = 0;
+            for (size_t at = 0, count = std::min(page.carved - start, ObjectSet::run_length); at < count; ++at)
+                members |= uint64_t{is_wanted(*reinterpret_cast<Object*>(first + at * step))} << at;
+            selected.add_run(first, step, members);
+        }
     });
     auto object_at = [](Link* link) -> Object& { return static_cast<LargePrefix*>(link)->object(); };
     Link* head = &heap.large_objects;
@@ -367,8 +369,18 @@ void for_each_traced(HeapState& heap, uint8_t excluded, Action action) {
         for (before = head->previous; before != head && !(object_at(before).flags & old_flag);)
             before = before->previous;
     }
-    for (Link* link = before->next; link != head; link = link->next)
-        visit(object_at(link));
+    for (Link* link = before->next; link != head; link = link->next) {
+        if (is_wanted(object_at(link)))
+            selected.add(object_at(link));
+    }
+    return selected;
+}
+
+std::vector<Object*> as_list(const ObjectSet& set) {
+    std::vector<Object*> objects;
+    objects.reserve(set.size());
+    set.for_each([&](Object& object) { objects.push_back(&object); });
+    return objects;
 }
 
 }  // namespace
@@ -521,21 +533,17 @@ size_t count_in_pages(HeapState& heap, bool only_young) {
     return count;
 }
 
-std::vector<Object*> list_traced(HeapState& heap, uint8_t excluded) {
-    std::vector<Object*> objects;
-    size_t expected = count_in_pages(heap, (excluded & old_flag) != 0);
-    objects.reserve(expected + expected / 8 + system_page_size);  // With room for some large objects.
-    for_each_traced(heap, excluded, [&](Object& object) { objects.push_back(&object); });
-    return objects;
+ObjectSet select_traced(HeapState& heap, uint8_t excluded) {
+    return select_where(heap, (excluded & old_flag) != 0,
+                        [=](const Object& object) { return !(object.flags & excluded); });
 }
 
+std::vector<Object*> list_traced(HeapState& heap, uint8_t excluded) { return as_list(select_traced(heap, excluded)); }
+
 std::vector<Object*> list_finalizable(HeapState& heap) {
-    std::vector<Object*> objects;
-    for_each_traced(heap, permanent_flag, [&](Object& object) {
-        if (object.kind == Kind::WeakRef || object.shape->type->slots.finalize)
-            objects.push_back(&object);
-    });
-    return objects;
+    return as_list(select_where(heap, false, [](const Object& object) {
+        return !(object.flags & permanent_flag) && (object.kind == Kind::WeakRef || object.shape->type->slots.finalize);
+    }));
 }
 
 void expect_lasting_objects(HeapState& heap, size_t size) {

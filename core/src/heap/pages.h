@@ -11,6 +11,7 @@
 #include <memory>
 #include <vector>
 
+#include "heap/object_set.h"
 #include "heap/weak_table.h"
 #include "pycore/collector.h"
 #include "pycore/type.h"
@@ -143,7 +144,8 @@ inline void free_object(Object& object, const Shape& shape) {
         free_block(&object);
 }
 
-// Lists the live traced objects that have none of the `excluded` flags. With old_flag, only young pages are read.
+// The live traced objects that have none of the `excluded` flags. With old_flag, only young pages are read.
+ObjectSet select_traced(HeapState& heap, uint8_t excluded);
 std::vector<Object*> list_traced(HeapState& heap, uint8_t excluded);
 std::vector<Object*> list_finalizable(HeapState& heap);   // Weak references, and objects that have a finalizer.
 size_t count_in_pages(HeapState& heap, bool only_young);  // Of traced objects.
