@@ -38,6 +38,7 @@ struct ImportState {
     Ref<Dict> modules;
     Ref<Dict> original_builtins;
     Owned original_import;
+    Ref<Dict> late_modules;  // Those that native code asked for after shutdown had ended importing.
 
     Importlib importlib = Importlib::Absent;
     const Thread* loading_thread = nullptr;
@@ -61,6 +62,8 @@ Result<void> run_in_module(Thread& thread, Code& code, Dict& globals);
 
 // Imports a module by its full name, its packages first.
 Result<Owned> import_absolute(Thread& thread, const Str& name);
+// The same for native code, to which native modules stay available during shutdown.
+Result<Owned> import_for_native_code(Thread& thread, const Str& name);
 Raised raise_import_error(Thread& thread, Exc kind, Result<Ref<Str>> message, Value name, Value path = None);
 
 // Takes __spec__ and __loader__ out of the module until importlib is loaded.

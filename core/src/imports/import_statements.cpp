@@ -178,7 +178,7 @@ Result<Owned> import_at_level(Thread& thread, Value name, Value globals, Value f
 }
 
 Result<Owned> import_module(Thread& thread, std::string_view dotted_name) {
-    return import_absolute(thread, *intern(thread, dotted_name));
+    return import_for_native_code(thread, *intern(thread, dotted_name));
 }
 
 Result<Owned> import_attr(Thread& thread, std::string_view dotted_name, std::string_view attribute) {

@@ -216,11 +216,15 @@ Result<void> bind_in_package(Thread& thread, const Str& parent, const Str& tail,
     return warn(thread, Exc::ImportWarning, message->utf8());
 }
 
+bool has_importing_ended(Thread& thread) {
+    return thread.interpreter.is_finalizing && sys_namespace(thread).get_name(thread.name<"meta_path">()).is_none();
+}
+
 Result<Owned> import_locked(Thread& thread, const Str& name) {
     Dict& modules = loaded_modules(thread);
     if (Value known = modules.get_name(name))
         return known;
-    if (thread.interpreter.is_finalizing && sys_namespace(thread).get_name(thread.name<"meta_path">()).is_none())
+    if (has_importing_ended(thread))
         return thread.raise(Exc::ImportError, "sys.meta_path is None, Python is likely shutting down");
     Index dot = name.length() - 1;
     while (dot >= 0 && name[dot] != '.')
@@ -260,6 +264,23 @@ Raised raise_import_error(Thread& thread, Exc kind, Result<Ref<Str>> message, Va
     TRY(set_attr(thread, error, "name", name));
     TRY(set_attr(thread, error, "path", path));
     return thread.raise_exception(std::move(error).cast<Exception>());
+}
+
+// What pycore loads on demand, such as open() or warnings, is part of CPython's core, so finalizers rely on it.
+Result<Owned> import_for_native_code(Thread& thread, const Str& name) {
+    ImportState& state = import_state(thread);
+    if (state.replacement || !has_importing_ended(thread) || !has_native_module(thread, name.utf8()))
+        return import_absolute(thread, name);
+    if (name.equals("sys") || name.equals("builtins"))
+        return name.equals("sys") ? state.sys : state.builtins;
+    if (!state.late_modules)
+        state.late_modules = make<Dict>(thread);
+    if (Value known = state.late_modules->get_name(name))
+        return known;
+    Ref<Module> module = TRY(create_native_module(thread, name));
+    TRY(initialize_native_module(thread, *module));
+    TRY(state.late_modules->set(thread, name, module));
+    return module;
 }
 
 Result<Owned> import_absolute(Thread& thread, const Str& name) {

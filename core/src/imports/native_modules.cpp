@@ -236,6 +236,9 @@ Result<void> initialize_first_modules(Thread& thread) {
             TRY(fill_module(thread, *module, name));
     }
     state.original_builtins = TRY(state.builtins->globals().copy(thread));
+    // CPython adds it later, so a finalizer at shutdown has it only if the program kept a reference.
+    if (!state.replacement)
+        TRY(state.original_builtins->pop(thread, thread.name<"open">()));
 
     Ref<Module> main = TRY(Module::create(thread, thread.name<"__main__">()));
     if (!state.replacement)

@@ -2,6 +2,7 @@
 #include "imports/import_state.h"
 #include "pycore/attributes.h"
 #include "pycore/call.h"
+#include "pycore/codecs.h"
 #include "pycore/collector.h"
 #include "pycore/exception.h"
 #include "pycore/interpreter.h"
@@ -101,6 +102,8 @@ void restore_builtins(Thread& thread) {
 }
 
 void tear_down_modules(Thread& thread) {
+    // The program is told of no more collections.
+    Ref<List> silenced_callbacks = std::move(collector_controls(thread).callbacks);
     reset_special_names(thread);
     std::vector<Ref<WeakRef>> released = release_modules(thread);
     restore_builtins(thread);
@@ -133,6 +136,9 @@ bool Interpreter::shut_down() {
         clear_thread(thread);
         return flush_standard_streams(thread);
     }
+    // CPython looks this codec up at start-up, so finalizers can use it once nothing can be imported.
+    if (loaded_modules(thread).get_name(thread, "codecs"))
+        ignore_failure(thread, lookup_codec(thread, "utf-8"));
     if (collector_controls(thread).is_enabled)
         collect(thread);
     tear_down_modules(thread);
