@@ -11,4 +11,5 @@ core_sources += files(
   'module_locks.cpp',
   'native_modules.cpp',
   'standard_finders.cpp',
+  'startup_modules.cpp',
 )

@@ -6,6 +6,7 @@
 
 #include "imports/folder_listings.h"
 #include "imports/import_state.h"
+#include "imports/startup_modules.h"
 #include "pycore/api.h"
 #include "pycore/codecs.h"
 #include "pycore/command_source.h"
@@ -19,6 +20,8 @@ namespace {
 struct Finding {
     // Zip files, namespace packages and modules with no source are left to importlib.
     enum class Type : uint8_t { Nothing, Module, Package, ForImportlib };
+
+    bool is_file() const { return type == Type::Module || type == Type::Package; }
 
     Type type = Type::Nothing;
     std::string path{};
@@ -53,6 +56,13 @@ Finding find_in_folder(Thread& thread, const std::string& folder, std::string_vi
     if (Finding module{Finding::Type::Module}; find_module_file(stem, may_be_extension, module))
         return module;
     return {files::is_file(stem + ".pyc") ? Finding::Type::ForImportlib : Finding::Type::Nothing};
+}
+
+Finding find_in_lib(Thread& thread, const Str& parent, const Str& tail) {
+    const std::string& lib = thread.interpreter.folders.lib;
+    bool saw_bare_folder = false;
+    return find_in_folder(thread, parent.length() == 0 ? lib : files::join(lib, parent.utf8()), tail.utf8(),
+                          saw_bare_folder);
 }
 
 Result<Finding> find_on_path(Thread& thread, Value search_path, std::string_view tail) {
@@ -108,30 +118,11 @@ Result<Owned> execute(Thread& thread, const Str& name, Module& module, Body body
     return result;
 }
 
-// CPython freezes these, and its tracebacks show them as "<frozen NAME>", with no source.
-bool is_frozen_in_cpython(Thread& thread, const Str& name, const std::string& path) {
-    constexpr std::string_view names[] = {"_collections_abc",
-                                          "abc",
-                                          "codecs",
-                                          "genericpath",
-                                          "importlib.machinery",
-                                          "importlib.util",
-                                          "io",
-                                          "ntpath",
-                                          "os",
-                                          "posixpath",
-                                          "runpy",
-                                          "stat",
-                                          "zipimport"};
-    return std::ranges::any_of(names, [&](std::string_view frozen) { return name.equals(frozen); }) &&
-           path.starts_with(thread.interpreter.folders.lib + "/");
-}
-
 Result<Owned> execute_source(Thread& thread, const Str& name, Module& module, const std::string& path,
                              const struct stat* status = nullptr) {
     return execute(thread, name, module, [&]() -> Result<void> {
         Ref<Code> code = TRY(status ? code_of_found_file(thread, path, *status) : code_of_file(thread, path));
-        if (is_frozen_in_cpython(thread, name, path))
+        if (is_frozen_in_cpython(name) && path.starts_with(thread.interpreter.folders.lib + "/"))
             rename_code_file(*code, *TRY(format_str(thread, "<frozen {}>", name)));
         return run_in_module(thread, *code, module.globals());
     });
@@ -192,13 +183,18 @@ Result<Owned> find_and_load(Thread& thread, const Str& name, const Str& parent, 
         if (Owned module = loaded_modules(thread).get_name(name))
             return module;
     }
-    if (TRY(uses_import_hooks(thread)) && !has_standard_finders(thread))
+    bool is_preloaded = take_preloaded(thread, name);
+    if (!is_preloaded && TRY(uses_import_hooks(thread)) && !has_standard_finders(thread))
         return load_through_hooks(thread, name, package_path);
     if (has_native_module(thread, name.utf8()))
         return load_native(thread, name);
+    if (is_preloaded || (package_path.is_none() && is_frozen_in_cpython(name))) {
+        if (Finding finding = find_in_lib(thread, parent, tail); finding.is_file())
+            return load_file(thread, name, parent, finding);
+    }
     Owned search_path = package_path.is_none() ? TRY(top_level_path(thread)) : Owned{package_path};
     Finding finding = TRY(find_on_path(thread, search_path, tail.utf8()));
-    if (finding.type == Finding::Type::Module || finding.type == Finding::Type::Package)
+    if (finding.is_file())
         return load_file(thread, name, parent, finding);
     if (finding.type == Finding::Type::ForImportlib)
         TRY(load_importlib(thread));
