@@ -230,6 +230,8 @@ Result<void> initialize_first_modules(Thread& thread) {
         if (!is_dropped(thread, name))
             TRY(is_edited(name) ? initialize_as_bundled(thread, *module, name) : fill_module(thread, *module, name));
     }
+    if (!state.replacement && !is_dropped(thread, "builtins") && !is_dropped(thread, "_io"))
+        TRY(state.builtins->add(thread, "open", TRY(import_attr(thread, "_io", "open"))));
     state.original_import = state.builtins->globals().get_name(thread.name<"__import__">());
     for (const auto& [module, name] : first_modules) {
         if (is_edited(name))

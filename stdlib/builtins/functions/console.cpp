@@ -91,16 +91,9 @@ Result<Owned> builtin_breakpoint(Thread& thread, Args args) {
     return call_with(thread, hook, args);
 }
 
-Result<Owned> builtin_open(Thread& thread, Args args) {
-    return call_with(thread, TRY(import_attr(thread, "_io", "open")), args);
-}
-
 constexpr MethodDef functions[] = {
     method<"breakpoint(*args, **kws)", builtin_breakpoint>("Calls sys.breakpointhook, which enters the debugger."),
     method<"input(prompt='', /)", builtin_input>("Shows the prompt, and reads a line without its newline."),
-    forwarding<
-        "open(file, mode='r', buffering=-1, encoding=None, errors=None, newline=None, closefd=True, opener=None)",
-        builtin_open>("Opens a file, as io.open does."),
     method<"print(*args, sep=' ', end='\\n', file=None, flush=False)", builtin_print>(
         "Writes the values to a file, by default sys.stdout."),
 };
