@@ -58,7 +58,7 @@ Result<Owned> name_of(Thread& thread, Value stream);
 // Tells the stream that `source` is being finalized without having been closed.
 void warn_unclosed(Thread& thread, Value stream, Value source);
 Result<Owned> refuse_pickling(Thread& thread, Value self);
-// Done at import, since streams are still flushed when shutdown has put an end to importing.
+// Done at import, so that a program that rebinds the name does not affect streams.
 Result<void> find_memory_view_type(Thread& thread);
 Result<Owned> memory_view_of(Thread& thread, Value exporter);
 Result<Index> write_to_string_io(Thread& thread, Value stream, Value text);

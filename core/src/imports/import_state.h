@@ -41,7 +41,6 @@ struct ImportState {
     Ref<Dict> late_modules;  // Those that native code asked for after shutdown had ended importing.
 
     Importlib importlib = Importlib::Absent;
-    const Thread* loading_thread = nullptr;
     Owned bootstrap;  // importlib._bootstrap and importlib._bootstrap_external.
     Owned external;
     std::vector<AwaitingSpec> awaiting_specs;
@@ -62,8 +61,6 @@ Result<void> run_in_module(Thread& thread, Code& code, Dict& globals);
 
 // Imports a module by its full name, its packages first.
 Result<Owned> import_absolute(Thread& thread, const Str& name);
-// The same for native code, to which native modules stay available during shutdown.
-Result<Owned> import_for_native_code(Thread& thread, const Str& name);
 Raised raise_import_error(Thread& thread, Exc kind, Result<Ref<Str>> message, Value name, Value path = None);
 
 // Takes __spec__ and __loader__ out of the module until importlib is loaded.

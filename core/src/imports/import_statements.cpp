@@ -177,10 +177,6 @@ Result<Owned> import_at_level(Thread& thread, Value name, Value globals, Value f
     return import_absolute(thread, *front);
 }
 
-Result<Owned> import_module(Thread& thread, std::string_view dotted_name) {
-    return import_for_native_code(thread, *intern(thread, dotted_name));
-}
-
 Result<Owned> import_attr(Thread& thread, std::string_view dotted_name, std::string_view attribute) {
     return get_attr(thread, TRY(import_module(thread, dotted_name)), attribute);
 }

@@ -186,9 +186,7 @@ Result<void> advance_importlib(Thread& thread, Importlib wanted) {
     Result<void> outcome;
     if (awaits_hooks(state) && state.importlib != wanted) {
         Importlib before = std::exchange(state.importlib, Importlib::Loading);
-        state.loading_thread = &thread;
         outcome = install_unobserved(thread, wanted);
-        state.loading_thread = nullptr;
         state.importlib = outcome.ok() ? wanted : before;
     }
     release_module_lock(thread, lock_name);

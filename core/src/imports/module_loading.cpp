@@ -90,15 +90,6 @@ Result<Finding> find_on_path(Thread& thread, Value search_path, std::string_view
     return Finding{saw_bare_folder ? Finding::Type::ForImportlib : Finding::Type::Nothing};
 }
 
-// What importlib imports while it loads must come from the Lib, whatever the program has done to sys.path.
-Result<Owned> top_level_path(Thread& thread) {
-    if (import_state(thread).loading_thread != &thread)
-        return sys_namespace(thread).get_name(thread.name<"path">());
-    Ref<List> only_lib = make<List>(thread);
-    TRY(only_lib->append(thread, Str::from(thread, thread.interpreter.folders.lib)));
-    return only_lib;
-}
-
 // Runs `body` with the module in sys.modules, and gives what is there afterwards, which the module may have replaced.
 template <class Body>
 Result<Owned> execute(Thread& thread, const Str& name, Module& module, Body body) {
@@ -192,7 +183,7 @@ Result<Owned> find_and_load(Thread& thread, const Str& name, const Str& parent, 
         if (Finding finding = find_in_lib(thread, parent, tail); finding.is_file())
             return load_file(thread, name, parent, finding);
     }
-    Owned search_path = package_path.is_none() ? TRY(top_level_path(thread)) : Owned{package_path};
+    Owned search_path = package_path.is_none() ? sys_namespace(thread).get_name(thread.name<"path">()) : package_path;
     Finding finding = TRY(find_on_path(thread, search_path, tail.utf8()));
     if (finding.is_file())
         return load_file(thread, name, parent, finding);
@@ -262,18 +253,20 @@ Raised raise_import_error(Thread& thread, Exc kind, Result<Ref<Str>> message, Va
     return thread.raise_exception(std::move(error).cast<Exception>());
 }
 
-// What pycore loads on demand, such as open() or warnings, is part of CPython's core, so finalizers rely on it.
-Result<Owned> import_for_native_code(Thread& thread, const Str& name) {
+// Native modules stay available during shutdown. Those such as _warnings are in CPython's core, so finalizers rely on
+// them.
+Result<Owned> import_module(Thread& thread, std::string_view dotted_name) {
+    Ref<Str> name = intern(thread, dotted_name);
     ImportState& state = import_state(thread);
-    if (state.replacement || !has_importing_ended(thread) || !has_native_module(thread, name.utf8()))
-        return import_absolute(thread, name);
-    if (name.equals("sys") || name.equals("builtins"))
-        return name.equals("sys") ? state.sys : state.builtins;
+    if (state.replacement || !has_importing_ended(thread) || !has_native_module(thread, dotted_name))
+        return import_absolute(thread, *name);
+    if (dotted_name == "sys" || dotted_name == "builtins")
+        return dotted_name == "sys" ? state.sys : state.builtins;
     if (!state.late_modules)
         state.late_modules = make<Dict>(thread);
-    if (Value known = state.late_modules->get_name(name))
+    if (Value known = state.late_modules->get_name(*name))
         return known;
-    Ref<Module> module = TRY(create_native_module(thread, name));
+    Ref<Module> module = TRY(create_native_module(thread, *name));
     TRY(initialize_native_module(thread, *module));
     TRY(state.late_modules->set(thread, name, module));
     return module;
