@@ -1,6 +1,7 @@
 #include "scopes.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace pycore::compiler {
 
@@ -47,6 +48,13 @@ bool precedes(const Str* left, const Str* right) { return left->compare(*right) 
 bool is_future_import(const ast::Stmt& statement) {
     auto* from = statement.as_if<ast::ImportFrom>();
     return from && from->level == 0 && from->module && from->module->equals("__future__");
+}
+
+Scope& Scopes::of(const ast::Node& node, Role role) const {
+    auto found = by_node_.find(key(node, role));
+    if (found == by_node_.end())
+        std::abort();  // The analysis missed a node.
+    return *found->second;
 }
 
 Scope& Scopes::add(const ast::Node& node, Role role) {

@@ -109,7 +109,7 @@ public:
     bool is_in_force(uint32_t flag) const { return flag == 0 || (flags & flag) != 0; }
 
     Scope& module() { return scopes_.front(); }
-    Scope& of(const ast::Node& node, Role role = Role::Body) const { return *by_node_.find(key(node, role))->second; }
+    Scope& of(const ast::Node& node, Role role = Role::Body) const;
     Scope& add(const ast::Node& node, Role role);
     Symbol& symbol_in(Scope& scope, Str& mangled);  // Added if it is new.
     Str& mangle(const Scope& scope, Str& name) const;

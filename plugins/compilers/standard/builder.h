@@ -70,8 +70,8 @@ private:
     void add_prologue();
 
     std::unique_ptr<ir::Unit> unit_ = std::make_unique<ir::Unit>();
-    boost::container::small_vector<LabelState, 16>
-        labels_;  // Until finish(), targets and handlers are positions in this.
+    // Until finish(), targets and handlers are positions in this.
+    boost::container::small_vector<LabelState, 16> labels_;
     Handler handler_;
 };
 
