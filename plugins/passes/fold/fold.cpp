@@ -73,10 +73,6 @@ public:
     explicit Folder(Thread& thread) : thread_{thread} {}
 
     Result<void> run(std::vector<Instruction>& instructions) {
-        if (std::ranges::none_of(instructions, [&](const Instruction& each) {
-                return may_fold(each, &each == instructions.data() ? nullptr : &each - 1);
-            }))
-            return {};
         output_.clear();
         output_.reserve(instructions.size());
         for (Instruction& instruction : instructions) {
@@ -90,17 +86,6 @@ public:
     }
 
 private:
-    // Every rewrite starts at a display, or at an operation whose last operand is a constant.
-    static bool may_fold(const Instruction& instruction, const Instruction* previous) {
-        Op op = instruction.op;
-        if (op == Op::BuildList || (op == Op::BuildTuple && instruction.a == 0))
-            return true;
-        if (!previous || previous->op != Op::LoadConst)
-            return false;
-        return op == Op::Unary || op == Op::Not || op == Op::Binary || op == Op::GetItem || op == Op::BuildTuple ||
-               op == Op::Intrinsic || op == Op::ListAppend || ir::is_jump(op);
-    }
-
     bool ends_with_constants(size_t count) const {
         return count <= output_.size() && std::all_of(output_.end() - static_cast<ptrdiff_t>(count), output_.end(),
                                                       [](const Instruction& each) { return each.op == Op::LoadConst; });
