@@ -43,6 +43,8 @@ PYCORE_INLINE Result<T*> allocate_string(Thread& thread, size_t size) {
     return static_cast<T*>(block);
 }
 
+constexpr unsigned width_for(CodePoint largest) { return largest < 0x100 ? 1 : largest < 0x10000 ? 2 : 4; }
+
 // Sets all that follows a new string's header, but for its characters and the zero after them.
 PYCORE_INLINE Ref<Str> begin_str(Str& text, Index length, unsigned width, bool is_ascii) {
     text.spare = width | (is_ascii ? Str::ascii_bit : 0);

@@ -120,8 +120,14 @@ PYCORE_INLINE Verdict contains_quickly(const Set& set, Value key, Hash hash) {
 }
 
 [[gnu::noinline]] Result<bool> contains_slowly(Thread& thread, const Set& set, Value key, Hash hash) {
+    Owned kept = key;  // A comparison may take it out of the set that lent it.
     SetEntry* entry = TRY(locate(thread, set, key, hash == unknown_hash ? TRY(hash_key(thread, key)) : hash));
     return entry && entry->key;
+}
+
+PYCORE_INLINE Result<bool> has_key(Thread& thread, const Set& set, Value key, Hash hash) {
+    Verdict verdict = contains_quickly(set, key, hash);
+    return verdict == Verdict::Unknown ? contains_slowly(thread, set, key, hash) : verdict == Verdict::Yes;
 }
 
 [[gnu::noinline]] Verdict contains_by_matching(const Set& set, Value key, Hash hash) {
@@ -407,10 +413,7 @@ void Set::trace(Tracer& tracer) {
 
 SetEntry* Set::next(size_t& position) const { return next_entry(*this, position); }
 
-Result<bool> Set::contains(Thread& thread, Value key, Hash hash) const {
-    Verdict verdict = contains_quickly(*this, key, hash);
-    return verdict == Verdict::Unknown ? contains_slowly(thread, *this, key, hash) : verdict == Verdict::Yes;
-}
+Result<bool> Set::contains(Thread& thread, Value key, Hash hash) const { return has_key(thread, *this, key, hash); }
 
 Result<bool> Set::contains(Thread& thread, Value key) const { return contains(thread, key, ready_hash(key)); }
 
@@ -482,11 +485,7 @@ Result<void> select_keys(Thread& thread, Set& result, const Set& walked, const S
 
 Result<bool> any_membership(Thread& thread, const Set& walked, const Set& searched, bool wanted) {
     for (size_t at = 0; const SetEntry* entry = next_entry(walked, at);) {
-        Verdict verdict = contains_quickly(searched, entry->key, entry->hash);
-        bool is_member = verdict == Verdict::Unknown
-                             ? TRY(contains_slowly(thread, searched, Owned{entry->key}, entry->hash))
-                             : verdict == Verdict::Yes;
-        if (is_member == wanted)
+        if (TRY(has_key(thread, searched, entry->key, entry->hash)) == wanted)
             return true;
     }
     return false;

@@ -17,7 +17,7 @@ PYCORE_INLINE void terminate(Str& text, Index length) {
 }
 
 PYCORE_INLINE Result<Ref<Str>> allocate_str(Thread& thread, Index length, CodePoint largest) {
-    unsigned width = largest < 0x100 ? 1 : largest < 0x10000 ? 2 : 4;
+    unsigned width = width_for(largest);
     Str* text = TRY(allocate_string<Str>(thread, sizeof(Str) + (length + 1) * width));
     if (const Type* wide = width > 1 ? thread.state<Semantics>().wide_str : nullptr)
         static_cast<ObjectHeader&>(*text) = {1, Kind::Str,           Kind::Native, text->ObjectHeader::flags,

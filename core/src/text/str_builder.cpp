@@ -19,7 +19,7 @@ StrBuilder::~StrBuilder() {
 
 Result<void> StrBuilder::reserve(Index extra, CodePoint largest) {
     largest = std::max(largest, largest_);
-    unsigned width = largest < 0x100 ? 1 : largest < 0x10000 ? 2 : 4;
+    unsigned width = width_for(largest);
     if (width != width_ || extra > capacity_ - length_) [[unlikely]] {
         if (extra > INT64_MAX / 16 - length_)
             return thread_.raise(Exc::MemoryError);
@@ -119,8 +119,7 @@ Result<void> StrBuilder::append_repr(Value value) {
 Result<Ref<Str>> StrBuilder::finish() {
     if (constexpr Index long_text = 1024; length_ >= long_text && data_ != small_) {
         CodePoint ceiling = largest_ < 0x80 ? 0x7f : TextView{data_, length_, width_}.lowest_ceiling();
-        bool is_narrowest = width_ == (ceiling < 0x100 ? 1 : ceiling < 0x10000 ? 2 : 4);
-        if (is_narrowest && (ceiling == 0x7f || !thread_.type(Kind::Str).has(HoldsBytes))) {
+        if (width_ == width_for(ceiling) && (ceiling == 0x7f || !thread_.type(Kind::Str).has(HoldsBytes))) {
             Shape& shape = *thread_.builtins.shapes[static_cast<size_t>(Kind::Str)];
             bool has_much_to_spare = capacity_ - length_ > length_ / 8;
             std::fill_n(data_ + length_ * width_, width_, 0);

@@ -2,7 +2,6 @@
 #include "control.h"
 
 #include "gathered.h"
-#include "pycore/classes.h"
 #include "pycore/core_intrinsics.h"
 #include "pycore/dispatch.h"
 #include "pycore/exception.h"
@@ -112,8 +111,7 @@ PYCORE_INLINE Step subject_length(Thread& thread, Immediate, FixedSources<1> ope
 template <FixedString Text>
 PYCORE_INLINE Step manager_method(Thread& thread, Frame& frame, Immediate number, FixedSources<1> operands) {
     const Type& type = type_of(thread, operands[0]);
-    const Owned* place = type.has(HasOwnModel) ? nullptr : lookup_place(thread, type, thread.name<Text>());
-    Value found = place ? place->get() : Value{};
+    Value found = type.has(HasOwnModel) ? Value{} : type.lookup(thread, thread.name<Text>());
     Owned method;
     if (found.is_exact<Function>())
         method = make<BoundMethod>(thread, found, operands[0]);
