@@ -168,6 +168,17 @@ struct Executor<R (*)(P...), std::index_sequence<Position...>> {
                 (Operand<P>{machine, places.of[Position]}.suits() && Operand<P>{machine, places.of[Position]}.fits()));
     }
 
+    // Whether a function with these parameters reads the leading operands of such an instruction as what they are.
+    template <bool AfterResult>
+    static consteval bool reads_start_of(const InstructionLayout& whole) {
+        const InstructionLayout& own = Plan<AfterResult, P...>::places.layout;
+        for (size_t at = 0; at < own.count; ++at) {
+            if (own.kinds[at] != whole.kinds[at] || own.offsets[at] != whole.offsets[at])
+                return false;
+        }
+        return true;
+    }
+
     template <bool AfterResult>
     static bool prepare(R (*function)(P...), const Machine& machine) {
         return function(Operand<P>{machine, Plan<AfterResult, P...>::places.of[Position]}.get()...);
@@ -300,8 +311,10 @@ consteval Fusion pair(Label first, Label second) {
 
 template <auto Body, auto Prepare>
 bool applies(const Machine& machine) {
-    return ExecutorOf<Body>::accepts(machine) &&
-           ExecutorOf<Prepare>::template prepare<ExecutorOf<Body>::has_result>(Prepare, machine);
+    using Main = ExecutorOf<Body>;
+    static_assert(ExecutorOf<Prepare>::template reads_start_of<Main::has_result>(Main::places.layout),
+                  "a form's Prepare must take the same kinds of operand as its body");
+    return Main::accepts(machine) && ExecutorOf<Prepare>::template prepare<Main::has_result>(Prepare, machine);
 }
 
 }  // namespace execution
