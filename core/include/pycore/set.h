@@ -6,8 +6,10 @@
 namespace pycore {
 
 struct SetEntry {
-    Owned key;      // Empty if unused or deleted.
-    Hash hash = 0;  // -1 if deleted.
+    static constexpr Hash deleted_hash = -1;
+
+    Owned key;  // Empty if unused or deleted.
+    Hash hash = 0;
 };
 
 struct Set : Object {

@@ -30,32 +30,12 @@ constexpr size_t table_size(size_t bucket_count) {
 }
 size_t bucket_count_of(const Dict& dict) { return size_t{dict.bucket_mask} + 1; }
 
-// Starts from the hash's low bits, which keeps neighbouring ints together, and feeds in the rest on collisions.
-class Probe {
-public:
-    PYCORE_INLINE Probe(const Dict& dict, Hash hash)
-        : buckets_{dict.buckets}, mask_{dict.bucket_mask}, unused_bits_{static_cast<uint64_t>(hash)},
-          position_{unused_bits_ & mask_} {}
-
-    PYCORE_INLINE uint32_t& bucket() const { return buckets_[position_]; }
-    PYCORE_INLINE void advance() {
-        unused_bits_ >>= 5;
-        position_ = (position_ * 5 + unused_bits_ + 1) & mask_;
-    }
-
-private:
-    uint32_t* buckets_;
-    size_t mask_;
-    uint64_t unused_bits_;
-    size_t position_;
-};
-
 // The first entry with this hash whose key `accepts` says yes to.
 template <class Accepts>
 PYCORE_INLINE DictEntry* search(const Dict& dict, Hash hash, Accepts accepts) {
     if (dict.size == 0)
         return nullptr;
-    for (Probe probe{dict, hash}; probe.bucket() != Dict::unused_bucket; probe.advance()) {
+    for (DictProbe probe{dict, hash}; probe.bucket() != Dict::unused_bucket; probe.advance()) {
         if (probe.bucket() == Dict::deleted_bucket)
             continue;
         if (DictEntry& entry = dict.entries[probe.bucket()]; entry.hash == hash && accepts(entry.key.get()))
@@ -66,7 +46,7 @@ PYCORE_INLINE DictEntry* search(const Dict& dict, Hash hash, Accepts accepts) {
 
 // Starts again whenever a comparison changes the table under it.
 [[gnu::noinline]] Result<DictEntry*> find_by_comparing(Thread& thread, const Dict& dict, Value key, Hash hash) {
-    for (Probe probe{dict, hash}; dict.size > 0 && probe.bucket() != Dict::unused_bucket;) {
+    for (DictProbe probe{dict, hash}; dict.size > 0 && probe.bucket() != Dict::unused_bucket;) {
         uint32_t position = probe.bucket();
         if (position != Dict::deleted_bucket && dict.entries[position].hash == hash) {
             const DictEntry* entries = dict.entries;
@@ -75,7 +55,7 @@ PYCORE_INLINE DictEntry* search(const Dict& dict, Hash hash, Accepts accepts) {
             bool is_equal = TRY(items_equal(thread, candidate, key));
             if (dict.entries != entries || dict.bucket_mask != mask || probe.bucket() != position ||
                 entries[position].key != candidate) {
-                probe = Probe{dict, hash};
+                probe = DictProbe{dict, hash};
                 continue;
             }
             if (is_equal)
@@ -124,14 +104,14 @@ PYCORE_INLINE Verdict find_quickly(const Dict& dict, Value key, Hash hash, DictE
 }
 
 PYCORE_INLINE uint32_t& free_bucket(const Dict& dict, Hash hash) {
-    Probe probe{dict, hash};
+    DictProbe probe{dict, hash};
     while (probe.bucket() < Dict::deleted_bucket)
         probe.advance();
     return probe.bucket();
 }
 
 uint32_t& bucket_of(const Dict& dict, const DictEntry& entry) {
-    Probe probe{dict, entry.hash};
+    DictProbe probe{dict, entry.hash};
     while (probe.bucket() != &entry - dict.entries)
         probe.advance();
     return probe.bucket();

@@ -3,6 +3,7 @@
 
 #include "pycore/number.h"
 #include "pycore/operations.h"
+#include "pycore/plain_lookup.h"
 #include "pycore/sequence.h"
 #include "pycore/str_comparison.h"
 
@@ -27,13 +28,9 @@ private:
     uint64_t state_ = prime_5;
 };
 
-inline constexpr Hash unknown_hash = -1;
-
 PYCORE_INLINE Hash ready_item_hash(Value key) {
-    if (key.is_small_int())
-        return hash_small_int(key.as_small_int());
-    if (key.is_exact<Str>())
-        return key.as<Str>().cached_hash;
+    if (key.is_small_int() || key.is_exact<Str>())
+        return hash_at_once(key);
     bool is_by_identity = key.is_object() && key.object().shape->type->slots.hash == identity_hash_slot;
     return is_by_identity ? hash_identity(key) : unknown_hash;
 }

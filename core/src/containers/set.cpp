@@ -17,40 +17,6 @@ namespace pycore {
 namespace {
 
 constexpr size_t smallest_table = 8;
-constexpr Hash deleted_hash = -1;
-
-// Visits a short run of neighbours, which share cache lines, before it jumps.
-class Probe {
-public:
-    PYCORE_INLINE Probe(const Set& set, Hash hash)
-        : table_{set.table}, mask_{set.mask}, unused_bits_{static_cast<uint64_t>(hash)} {
-        start_run(unused_bits_);
-    }
-
-    PYCORE_INLINE SetEntry& entry() const { return table_[position_]; }
-    PYCORE_INLINE bool is_at_unused() const { return !entry().key && entry().hash != deleted_hash; }
-    PYCORE_INLINE void advance() {
-        if (position_++ < run_end_)
-            return;
-        unused_bits_ >>= 5;
-        start_run(run_start_ * 5 + 1 + unused_bits_);
-    }
-
-private:
-    static constexpr size_t neighbours = 9;
-
-    PYCORE_INLINE void start_run(size_t position) {
-        position_ = run_start_ = position & mask_;
-        run_end_ = run_start_ + neighbours <= mask_ ? run_start_ + neighbours : run_start_;
-    }
-
-    SetEntry* table_;
-    size_t mask_;
-    uint64_t unused_bits_;
-    size_t position_;
-    size_t run_start_;
-    size_t run_end_;
-};
 
 std::span<SetEntry> entries_of(const Set& set) { return {set.table, set.table ? set.mask + 1 : 0}; }
 
@@ -58,7 +24,7 @@ std::span<SetEntry> entries_of(const Set& set) { return {set.table, set.table ? 
 // Starts again whenever a comparison changes the table under it.
 [[gnu::noinline]] Result<SetEntry*> locate_by_comparing(Thread& thread, const Set& set, Value key, Hash hash) {
     SetEntry* deleted = nullptr;
-    for (Probe probe{set, hash}; set.table;) {
+    for (SetProbe probe{set, hash}; set.table;) {
         SetEntry& entry = probe.entry();
         if (probe.is_at_unused())
             return deleted && !deleted->key ? deleted : &entry;
@@ -70,7 +36,7 @@ std::span<SetEntry> entries_of(const Set& set) { return {set.table, set.table ? 
             Value candidate = entry.key;
             bool is_equal = TRY(items_equal(thread, candidate, key));
             if (set.table != table || set.mask != mask || entry.key != candidate) {
-                probe = Probe{set, hash};
+                probe = SetProbe{set, hash};
                 deleted = nullptr;
                 continue;
             }
@@ -86,10 +52,10 @@ PYCORE_INLINE Result<SetEntry*> locate(Thread& thread, const Set& set, Value key
     if (!set.table)
         return nullptr;
     SetEntry* deleted = nullptr;
-    for (Probe probe{set, hash};; probe.advance()) {
+    for (SetProbe probe{set, hash};; probe.advance()) {
         SetEntry& entry = probe.entry();
         if (!entry.key) {
-            if (entry.hash != deleted_hash)
+            if (entry.hash != SetEntry::deleted_hash)
                 return deleted ? deleted : &entry;
             deleted = &entry;
         } else if (entry.hash == hash) {
@@ -108,7 +74,7 @@ PYCORE_INLINE Verdict contains_quickly(const Set& set, Value key, Hash hash) {
         return Verdict::Unknown;
     if (!set.table)
         return Verdict::No;
-    for (Probe probe{set, hash};; probe.advance()) {
+    for (SetProbe probe{set, hash};; probe.advance()) {
         const SetEntry& entry = probe.entry();
         if (entry.key == key)
             return entry.hash == hash ? Verdict::Yes : Verdict::Unknown;
@@ -133,7 +99,7 @@ PYCORE_INLINE Result<bool> has_key(Thread& thread, const Set& set, Value key, Ha
 [[gnu::noinline]] Verdict contains_by_matching(const Set& set, Value key, Hash hash) {
     if (hash == unknown_hash || !set.table)
         return hash == unknown_hash ? Verdict::Unknown : Verdict::No;
-    for (Probe probe{set, hash}; !probe.is_at_unused(); probe.advance()) {
+    for (SetProbe probe{set, hash}; !probe.is_at_unused(); probe.advance()) {
         if (const SetEntry& entry = probe.entry(); entry.hash == hash) {
             if (Verdict verdict = items_match(entry.key, key); verdict != Verdict::No)
                 return verdict;
@@ -144,7 +110,7 @@ PYCORE_INLINE Result<bool> has_key(Thread& thread, const Set& set, Value key, Ha
 
 // For a table with no deleted entries, and a key that it lacks.
 PYCORE_INLINE void place(Set& set, SetEntry entry) {
-    Probe probe{set, entry.hash};
+    SetProbe probe{set, entry.hash};
     while (probe.entry().key)
         probe.advance();
     new (&probe.entry()) SetEntry{std::move(entry)};
@@ -193,11 +159,11 @@ PYCORE_INLINE Result<void> add_key(Thread& thread, Set& set, Value key, Hash has
     SetEntry* entry = TRY(locate(thread, set, key, hash));
     if (!entry) {
         TRY(rebuild(thread, set, 0));
-        entry = &Probe{set, hash}.entry();
+        entry = &SetProbe{set, hash}.entry();
     } else if (entry->key) {
         return {};
     }
-    bool was_unused = entry->hash != deleted_hash;
+    bool was_unused = entry->hash != SetEntry::deleted_hash;
     // If growing failed before, the last unused entry must stay: it ends every probe.
     if (was_unused && static_cast<size_t>(set.filled) == set.mask) [[unlikely]]
         return thread.raise(Exc::MemoryError);
@@ -224,7 +190,7 @@ Result<size_t> add_ready_keys(Thread& thread, Set& set, Values keys) {
 }
 
 Owned take_key(Set& set, SetEntry& entry) {
-    entry.hash = deleted_hash;
+    entry.hash = SetEntry::deleted_hash;
     --set.size;
     return std::move(entry.key);
 }

@@ -97,6 +97,8 @@ PYCORE_INLINE Step in_str(Str& part, Text container, Immediate negates) {
 }
 // A set as the item is looked up as a frozenset, which the type's slot knows.
 PYCORE_INLINE Step in_set(Thread& thread, Value item, Set& set, Immediate negates) {
+    if (bool is_there = false; find_at_once(set, item, is_there))
+        return Step::boolean(is_there != bool(negates));
     return item.is<Set>() ? Step::miss() : Step::boolean(TRY(set.contains(thread, item)) != bool(negates));
 }
 

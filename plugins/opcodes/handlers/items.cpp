@@ -36,8 +36,10 @@ PYCORE_INLINE Step get_from_dict(Thread& thread, Dict& dict, Key key) {
 
 PYCORE_INLINE Effect set_in_dict(Thread& thread, Owned value, Dict& dict, Value key) {
     DictEntry* entry = nullptr;
-    if (!find_at_once(dict, key, entry) || !entry)
+    if (!find_at_once(dict, key, entry))
         return dict.set(thread, key, std::move(value));
+    if (!entry)
+        return dict.add_absent(thread, key, hash_at_once(key), std::move(value));
     entry->value = std::move(value);
     return {};
 }
@@ -60,6 +62,30 @@ PYCORE_INLINE Effect set_in_subclass(Thread& thread, Movable value, Value dict, 
     return set_in_dict(thread, value.take(), dict.as<Dict>(), key);
 }
 bool sets_as_dict(Thread& thread, Value, Value dict) { return acts_as_dict<&Slots::set_item>(thread, dict); }
+
+// A native type has no method in Python to look for.
+template <auto Which>
+PYCORE_INLINE auto native_slot(Value container) {
+    const Type* type = container.is_object() ? container.object().shape->type : nullptr;
+    return type && !type->has(IsClass) ? type->slots.*Which : nullptr;
+}
+// These forms seldom miss, so they must not take the place of a quicker one that has missed a few times.
+template <auto Which, class Key = Value>
+bool needs_slot(Thread&, Value container, Key key) {
+    return native_slot<Which>(container) && (Value{key}.is<Slice>() || container.has_kind(Kind::Native));
+}
+bool needs_slot_to_set(Thread& thread, Value, Value container, Value key) {
+    return needs_slot<&Slots::set_item>(thread, container, key);
+}
+template <class Key>
+PYCORE_INLINE Step get_by_slot(Thread& thread, Value container, Key key) {
+    auto slot = native_slot<&Slots::get_item>(container);
+    return slot ? Step{slot(thread, container, key)} : Step::miss();
+}
+PYCORE_INLINE Effect set_by_slot(Thread& thread, Value value, Value container, Value key) {
+    auto slot = native_slot<&Slots::set_item>(container);
+    return slot ? Effect{slot(thread, container, key, value)} : Effect::miss();
+}
 
 Effect set_item_op(Thread& thread, Value value, Value container, Value key) {
     return resolve_set_item(thread, container, key, value);
@@ -157,16 +183,19 @@ constexpr Opcode get_forms[] = {
     form<get_from_subclass, acts_as_dict<&Slots::get_item>>("GET_ITEM_DICT_SUBCLASS"),
     form<get_byte<Bytes>>("GET_ITEM_BYTES"),
     form<get_byte<ByteArray>>("GET_ITEM_BYTEARRAY"),
+    form<get_by_slot<Value>, needs_slot<&Slots::get_item>>("GET_ITEM_NATIVE"),
 };
 constexpr Opcode get_constant_forms[] = {
     list_item_form<Const<SmallInt>>,
     tuple_item_form<Const<SmallInt>>,
     form<get_character<Const<SmallInt>>>("GET_ITEM_STR_RK"),
     form<get_from_dict<Constant>>("GET_ITEM_DICT_RK"),
+    form<get_by_slot<Constant>, needs_slot<&Slots::get_item, Constant>>("GET_ITEM_NATIVE_RK"),
 };
 constexpr Opcode set_forms[] = {set_list_item_form, form<set_in_dict>("SET_ITEM_DICT"),
                                 form<set_in_subclass, sets_as_dict>("SET_ITEM_DICT_SUBCLASS"),
-                                form<set_byte>("SET_ITEM_BYTEARRAY")};
+                                form<set_byte>("SET_ITEM_BYTEARRAY"),
+                                form<set_by_slot, needs_slot_to_set>("SET_ITEM_NATIVE")};
 constexpr Opcode unpack_forms[] = {form<unpack_tuple, is_fitting_tuple>("UNPACK_TUPLE"),
                                    form<unpack_list, is_fitting_list>("UNPACK_LIST")};
 
