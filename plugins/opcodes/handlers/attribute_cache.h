@@ -34,6 +34,7 @@ struct AttrCache : InlineCache {
         uint64_t value_bits;  // Borrowed from the type's dict.
         Shape* next_shape;
         Owned* global;
+        const PropertyDef* property;
         struct SharedAttrCache* shared;
     };
     uint32_t offset;

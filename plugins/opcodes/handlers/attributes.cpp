@@ -52,6 +52,20 @@ PYCORE_INLINE Step load_descriptor(Thread& thread, Value object, Name, AttrCache
     return type_of(thread, descriptor).slots.descriptor_get(thread, descriptor, object, type_of(thread, object));
 }
 
+bool plans_native_property(Thread& thread, Value object, Name name, AttrCache& cache) {
+    if (plan_read(thread, object, name, cache) != Access::Descriptor || !cache.value().is<NativeProperty>())
+        return false;
+    const auto& property = cache.value().as<NativeProperty>();
+    cache.property = property.def;
+    return type_of(thread, object).is_subtype_of(*property.owner);
+}
+
+PYCORE_INLINE Step load_native_property(Thread& thread, Value object, Name, AttrCache& cache) {
+    if (!cache.covers(object)) [[unlikely]]
+        return Step::miss();
+    return cache.property->get(thread, object);
+}
+
 // For a value that is no object, such as a small int.
 bool plan_immediate_read(Thread& thread, Value object, Str& name, Kind wanted, AttrCache& cache) {
     Type& type = type_of(thread, object);
@@ -281,6 +295,7 @@ constexpr Opcode load_forms[] = {
     form<load_from_dict, on_instance<Access::InDict>>("LOAD_ATTR_DICT"),
     form<load_class_value, on_instance<Access::ClassValue>>("LOAD_ATTR_INHERITED"),
     form<load_property, on_instance<Access::Property>>("LOAD_ATTR_PROPERTY"),
+    form<load_native_property, plans_native_property>("LOAD_ATTR_NATIVE_PROPERTY"),
     form<load_descriptor, on_instance<Access::Descriptor>>("LOAD_ATTR_DESCRIPTOR"),
     form<load_from_class<Access::ClassValue>, on_class<Access::ClassValue>>("LOAD_ATTR_OF_CLASS"),
     form<load_immediate_property, plans_immediate_property>("LOAD_ATTR_OF_IMMEDIATE"),

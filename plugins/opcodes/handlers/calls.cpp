@@ -216,6 +216,14 @@ struct DictGet : KnownNative<"get", Kind::Dict> {
     }
 };
 
+struct Iter : KnownNative<"iter"> {
+    static constexpr const char* label = "CALL_ITER";
+    PYCORE_INLINE static bool suits(Thread&, Sources sources, CallCache& cache) { return is_callee(sources, cache); }
+    PYCORE_INLINE static Step run(Thread& thread, Sources sources, CallCache&) {
+        return finish_native_call(sources, get_iterator(thread, sources[1]));
+    }
+};
+
 // next() of a generator that a variable keeps alive, which then needs no nested loop.
 struct NextOfGenerator : KnownNative<"next"> {
     static constexpr const char* label = "CALL_NEXT";
@@ -301,6 +309,7 @@ constexpr Opcode call_forms[] = {
     call_form<Append, 3>,
     call_form<DictGet, 3>,
     call_form<DictGet, 4>,
+    call_form<Iter, 2>,
     call_form<NextOfGenerator, 2>,
     call_form<TypeOf, 2>,
     call_form<ListedRange, 2>,
