@@ -221,7 +221,8 @@ Result<void> Format::pack(Thread& thread, Values values, char* bytes) const {
 Result<Ref<Tuple>> Format::unpack(Thread& thread, const char* bytes) const {
     Ref<Tuple> values = TRY(Tuple::with_length(thread, value_count_));
     Owned* value = values->items();
-    for (const Run& run : runs_) {
+    // A copy, which the stores cannot alias, so it stays in registers.
+    for (Run run : runs_) {
         for (Index repeat = 0; repeat < run.count; ++repeat)
             *value++ = TRY(unpack_field(thread, run, bytes + run.offset + repeat * run.size));
     }

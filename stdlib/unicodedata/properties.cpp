@@ -51,18 +51,21 @@ void append_decomposed(std::u32string& out, Version version, NormalForm form, Co
     }
 }
 
-// Sorts each run of combining marks by class, keeping the order within a class.
+// By class, keeping the order within a class.
+void sort_marks(std::span<CodePoint> marks) {
+    std::vector<std::tuple<unsigned, size_t, CodePoint>> ranked;
+    for (CodePoint mark : marks)
+        ranked.emplace_back(combining_class(mark), ranked.size(), mark);
+    std::ranges::sort(ranked);
+    std::ranges::transform(ranked, marks.begin(), [](auto mark) { return std::get<2>(mark); });
+}
+
 void order_marks(std::u32string& text) {
-    std::vector<std::tuple<unsigned, size_t, CodePoint>> run;
-    for (size_t position = 0; position <= text.size(); ++position) {
-        if (unsigned rank = combining_class(text[position])) {
-            run.emplace_back(rank, position, text[position]);
-            continue;
-        }
-        std::sort(run.begin(), run.end());
-        std::transform(run.begin(), run.end(), &text[position - run.size()],
-                       [](auto mark) { return std::get<2>(mark); });
-        run.clear();
+    for (auto mark = text.begin(); (mark = std::find_if(mark, text.end(), combining_class)) != text.end();) {
+        auto stop = std::find_if_not(mark + 1, text.end(), combining_class);
+        if (stop - mark > 1)
+            sort_marks({mark, stop});
+        mark = stop;
     }
 }
 

@@ -51,9 +51,12 @@ enum BufferFlag : int { SimpleBuffer = 0, WritableBuffer = 1, FullBuffer = 0x11c
 // An exporter sets `owner`, `data` and `size`, and whatever else differs from the defaults.
 struct Buffer {
     Buffer() = default;
-    Buffer(Buffer&& other) noexcept;
+    Buffer(Buffer&& other) noexcept = default;
     Buffer& operator=(Buffer&& other) noexcept;
-    ~Buffer() { release(); }
+    ~Buffer() {
+        if (owner)
+            release();
+    }
 
     // Without FullBuffer the memory is contiguous.
     static Result<Buffer> of(Thread& thread, Value exporter, int flags = SimpleBuffer);

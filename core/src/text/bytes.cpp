@@ -117,8 +117,6 @@ Result<void> ByteArray::resize(Thread& thread, Index length) {
     return {};
 }
 
-Buffer::Buffer(Buffer&& other) noexcept { *this = std::move(other); }
-
 Buffer& Buffer::operator=(Buffer&& other) noexcept {
     release();
     owner = std::move(other.owner);

@@ -58,6 +58,7 @@ bool TextView::has_at(Index position, TextView part) const {
 void TextWriter::convert(TextView text) {
     auto copy_to = [&]<class Unit>(Unit* out) {
         text.visit([out, length = text.length](const auto* __restrict units) {
+#pragma clang loop vectorize_width(16) interleave_count(2)
             for (Index position = 0; position < length; ++position)
                 out[position] = static_cast<Unit>(units[position]);
         });

@@ -143,7 +143,7 @@ std::string group_digits(std::string_view digits, Index least_width, Punctuation
     int in_group = 0;
     for (Index width = 0; !digits.empty() || width < least_width; ++width, ++in_group) {
         if (!punctuation.groups.empty() && in_group == punctuation.groups[0] && in_group != CHAR_MAX) {
-            reversed.append(punctuation.separator.rbegin(), punctuation.separator.rend());
+            std::ranges::reverse_copy(punctuation.separator, std::back_inserter(reversed));
             width += count_characters(punctuation.separator);
             punctuation.groups.remove_prefix(punctuation.groups.size() > 1);
             in_group = 0;
@@ -151,7 +151,8 @@ std::string group_digits(std::string_view digits, Index least_width, Punctuation
         reversed += digits.empty() ? '0' : digits.back();
         digits.remove_suffix(!digits.empty());
     }
-    return {reversed.rbegin(), reversed.rend()};
+    std::ranges::reverse(reversed);
+    return reversed;
 }
 
 // `text` is an optional minus, the digits of the whole part, then anything else.

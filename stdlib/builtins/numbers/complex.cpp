@@ -38,6 +38,8 @@ std::optional<ComplexValue> parse_parts(std::string_view text) {
 Result<ComplexValue> parse_complex(Thread& thread, Value source) {
     NumberText text;
     TRY(text.read(thread, source));
+    if (std::optional<ComplexValue> number = parse_parts(text.view()))
+        return *number;
     std::string plain{text.view()};
     if (!remove_digit_separators(plain))
         return thread.raise(Exc::ValueError, "could not convert string to complex: {}", Repr{source});
@@ -170,7 +172,9 @@ void fill_complex_slots(Slots& slots) {
     };
     slots.compare = compare_complex;
     slots.construct = [](Thread& thread, Type& type, Args args) -> Result<Owned> {
-        return args.count == 2 && !args.names ? complex_new(thread, type, args[0], args[1]) : Result<Owned>{Owned{}};
+        if (args.count == 0 || args.count > 2 || args.names)
+            return Owned{};
+        return complex_new(thread, type, args[0], args.count == 2 ? args[1] : Value{});
     };
 }
 
