@@ -3,6 +3,7 @@
 import argparse
 import builtins
 import json
+import os
 import re
 import shlex
 import statistics
@@ -18,7 +19,7 @@ SAMPLE_SECONDS = 0.002
 SAMPLES = 3
 UNROLL = 4  # Copies of the statement in the loop, so that the loop's own cost counts for little.
 TARGET = 0.9
-RETRIES = 2  # Noise only ever adds time, so a case under the target is timed again, and its least times are kept.
+RETRIES = 5  # Noise only ever adds time, so a case under the target is timed again, and its least times are kept.
 TYPES = "int float complex str bytes bytearray memoryview tuple list dict set frozenset range slice".split()
 
 
@@ -112,6 +113,8 @@ def main() -> int:
     cases = [case for case in every_case if re.search(options.pattern, str(case))]
     if not cases:
         parser.error("no case matches the pattern")
+    # The workers take turns. On one core they meet the same load from whatever shares it.
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     commands = [[*shlex.split(command), __file__, "--serve"] for command in (options.interpreter, options.against)]
     try:
         workers = [
