@@ -5,6 +5,8 @@
 #include <absl/strings/str_format.h>
 
 #include <algorithm>
+#include <numeric>
+#include <random>
 
 #include "../support/files.h"
 #include "../support/report_text.h"
@@ -105,10 +107,15 @@ std::optional<Estimate> Results::mean_speed(size_t contender, const std::string&
 Row measure(const Workload& workload, const std::vector<Contender>& contenders, double time_limit_seconds) {
     Row row{workload, std::vector<Timings>(contenders.size())};
     std::optional<std::string> answer;
+    std::vector<size_t> order(contenders.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::mt19937 generator(std::hash<std::string>{}(workload.name));
     for (int round = 0; round <= workload.rounds && !was_interrupted(); ++round) {
         show_progress(absl::StrFormat("%s: round %d of %d", workload.name, round, workload.rounds));
-        for (size_t turn = 0; turn < contenders.size(); ++turn) {
-            size_t index = (turn + round) % contenders.size();  // Nobody always runs first.
+        // A large process leaves the caches cold for the next, so nobody may always follow the same one.
+        if (round > 0)
+            std::ranges::shuffle(order, generator);
+        for (size_t index : order) {
             Timings& timings = row.timings[index];
             if (!timings.failure.empty())
                 continue;

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "../support/files.h"
 #include "ablation.h"
 #include "reports.h"
 
@@ -14,6 +15,19 @@ TEST(Measurement, NeverTimesAFailureOrAnotherAnswer) {
     EXPECT_EQ(row.timings[2].failure, "exit code 1");
     EXPECT_FALSE(row.speed(1));
     EXPECT_FALSE(row.speed(2));
+}
+
+TEST(Measurement, EachContenderFollowsEveryOther) {
+    ScratchFolder scratch;
+    std::string log = scratch.path() / "order";
+    std::vector<Contender> contenders;
+    for (const char* name : {"a", "b", "c", "d"})
+        contenders.push_back({name, {"sh", "-c", R"(printf "$0" >> "$1")", name, log}});
+    measure({"turns", {}, 30}, contenders, 30);
+    std::string order = read_file(log).value();
+    EXPECT_TRUE(order.starts_with("abcd"));
+    for (const char* pair : {"ab", "ac", "ad", "ba", "bc", "bd", "ca", "cb", "cd", "da", "db", "dc"})
+        EXPECT_NE(order.find(pair), std::string::npos) << pair;
 }
 
 TEST(Measurement, MeanLeavesOutStartupAndFailedPrograms) {
