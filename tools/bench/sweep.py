@@ -116,17 +116,18 @@ def main() -> int:
     # The workers take turns. On one core they meet the same load from whatever shares it.
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     commands = [[*shlex.split(command), __file__, "--serve"] for command in (options.interpreter, options.against)]
-    try:
-        workers = [
-            subprocess.Popen(each, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) for each in commands
-        ]
-    except OSError as error:
-        parser.error(str(error))
 
     times: dict[Case, list[float]] = {}
     speeds: dict[Case, float] = {}
     pending = cases
     for _ in range(1 + RETRIES):
+        # New ones each round: a process keeps its hash seed and addresses, and unlucky ones can double a case's time.
+        try:
+            workers = [
+                subprocess.Popen(each, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) for each in commands
+            ]
+        except OSError as error:
+            parser.error(str(error))
         for case in pending:
             try:
                 latest = [ask(worker, case) for worker in workers]
@@ -136,8 +137,8 @@ def main() -> int:
             ours, theirs = times[case] = list(map(min, latest, times.get(case, latest)))
             speeds[case] = theirs / ours
         pending = [case for case in speeds if speeds[case] < TARGET]
-    for worker in workers:
-        worker.communicate()
+        for worker in workers:
+            worker.communicate()
 
     print(f"{'speed':>6} {'pycore ns':>10} {'baseline ns':>12}  case")
     for case in sorted(speeds, key=speeds.__getitem__)[: options.top]:
