@@ -52,6 +52,7 @@ int base_of_prefix(std::string_view text) {
 size_t count_digits(std::string_view digits, int base) {
     // Plain decimal text that is over the limit must be refused quickly.
     uint8_t highest = 0;
+#pragma clang loop vectorize_width(16) interleave_count(2)
     for (char digit : digits)
         highest = std::max(highest, static_cast<uint8_t>(digit - '0'));
     if (base == 10 && highest <= 9)
