@@ -32,7 +32,9 @@ class OnATerminal(unittest.TestCase):
         self.child, self.terminal = pty.fork()
         if self.child == 0:
             os.chdir(self.home)
-            signal.signal(signal.SIGINT, signal.SIG_DFL)
+            # A background job or nohup would hand these down as ignored.
+            for number in (signal.SIGINT, signal.SIGHUP):
+                signal.signal(number, signal.SIG_DFL)
             os.execve(PYCORE, [PYCORE, *arguments], {"PATH": os.defpath, **environment})
         self.addCleanup(os.close, self.terminal)
         self.unread = b""
